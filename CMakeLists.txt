@@ -3,7 +3,7 @@ project(shadelua VERSION 0.1.0 DESCRIPTION "A Lua-scriptable shader toolchain" L
 
 option(SHADELUA_WERROR "Treat compiler warnings as errors" OFF)
 option(SHADELUA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(SHADELUA_BENCHMARK "Add the target bench_peer, which needs glslang" OFF)
+option(SHADELUA_BENCHMARK "Add the target bench_peers, which needs glslang" OFF)
 string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" shadelua_is_top_level)
 option(SHADELUA_INSTALL "Add the rules for installing and packaging" ${shadelua_is_top_level})
 
@@ -103,13 +103,8 @@ else()
   message(STATUS "libpng was not found (libpng-dev on Debian): shadelua.gpu will not read or write PNG files")
 endif()
 
-# The peer that scripts/bench measures against.
 if(SHADELUA_BENCHMARK)
-  find_package(glslang CONFIG REQUIRED)
-  add_library(bench_peer MODULE EXCLUDE_FROM_ALL scripts/benchmark/peer.c)
-  set_target_properties(bench_peer PROPERTIES PREFIX "")
-  target_link_libraries(bench_peer PRIVATE shadelua_flags shadelua_lua_headers glslang::glslang glslang::SPIRV
-                                           glslang::glslang-default-resource-limits SPIRV-Tools-opt)
+  include(scripts/cmake/benchmark.cmake)
 endif()
 
 # What a project that holds this one gets, as it would from find_package.

@@ -1,60 +1,16 @@
 -- Times shadelua beside glslang, and prints a table. scripts/bench runs it with the folder of the workloads.
 local host = require "shadelua.host"
 local shade = require "shadelua"
+local timing = require "scripts.benchmark.timing"
 
 package.cpath = host.executable:match("^.*/") .. "?.so"
 local peer = require "bench_peer"
 
-local ROUNDS = 15
-local BATCH_SECONDS = 0.1
 local LOOP_PASSES = 200000
 local TRANSFER_BYTES = 64 << 20
 
 local folder = arg[1]
-
----@param path string
----@return string
-local function read(path)
-  local file <close> = assert(io.open(path, "rb"))
-  return file:read("a")
-end
-
----The seconds that one call takes in a batch, with its share of collecting the garbage.
----@param work function
----@return number
-local function time_batch(work)
-  local start, calls = host.seconds(), 0
-  repeat
-    work()
-    calls = calls + 1
-  until host.seconds() - start >= BATCH_SECONDS
-  collectgarbage()
-  return (host.seconds() - start) / calls
-end
-
----@param values number[]
----@return number
-local function median(values)
-  table.sort(values)
-  return values[(#values + 1) // 2]
-end
-
----The two sides take turns, so that a change in the machine's load falls on both.
----@param name string
----@param ours function
----@param theirs function
-local function compare(name, ours, theirs)
-  time_batch(ours)
-  time_batch(theirs)
-  local our_times, their_times, ratios = {}, {}, {}
-  for round = 1, ROUNDS do
-    our_times[round], their_times[round] = time_batch(ours), time_batch(theirs)
-    ratios[round] = their_times[round] / our_times[round]
-  end
-  local ratio = median(ratios)
-  local row = "| %-27s | %8.3f ms | %8.3f ms | %12.1f | %6.1f to %5.1f |"
-  print(row:format(name, 1000 * median(our_times), 1000 * median(their_times), ratio, ratios[1], ratios[ROUNDS]))
-end
+local compare, read = timing.compare, timing.read
 
 ---@param functions integer
 ---@return string stem of the workload's two files
@@ -116,15 +72,15 @@ end
 ---@param start fun(): boolean?
 local function compare_start_up(name, start)
   local ours, luas = {}, {}
-  for round = 1, ROUNDS do
-    ours[round] = time_batch(function()
+  for round = 1, timing.ROUNDS do
+    ours[round] = timing.batch(function()
       assert(start())
     end)
-    luas[round] = time_batch(function()
+    luas[round] = timing.batch(function()
       assert(peer.spawn("lua5.4", "-e", ""))
     end)
   end
-  local our_time, lua_time = 1000 * median(ours), 1000 * median(luas)
+  local our_time, lua_time = 1000 * timing.median(ours), 1000 * timing.median(luas)
   print(("| %-27s | %8.3f ms | %9.3f ms | %8.3f ms |"):format(name, our_time, lua_time, 3 * lua_time + 10))
 end
 
@@ -143,8 +99,7 @@ local function compare_transfer(kind)
   end)
 end
 
-print("| source text to code         |    shadelua |     glslang | times faster | range of rounds |")
-print("|-----------------------------|------------:|------------:|-------------:|----------------:|")
+timing.heading("source text to code", "shadelua", "glslang")
 compare_warm(2, "vulkan1.3")
 compare_warm(100, "vulkan1.3")
 for _, target in ipairs { "glsl", "glsl-es", "webgl2", "wgsl", "msl", "hlsl" } do
@@ -153,8 +108,7 @@ end
 compare_processes(10)
 
 print()
-print("| scalar loop                 |   evaluator |     Lua 5.4 | times faster | range of rounds |")
-print("|-----------------------------|------------:|------------:|-------------:|----------------:|")
+timing.heading("scalar loop", "evaluator", "Lua 5.4")
 compare_loops("series")
 compare_loops("collatz")
 compare_loops("calls")
@@ -170,8 +124,7 @@ compare_start_up("terminal, with libedit", function()
 end)
 
 print()
-print("| 64 MB up and back           |      device |  two copies | times faster | range of rounds |")
-print("|-----------------------------|------------:|------------:|-------------:|----------------:|")
+timing.heading("64 MB up and back", "device", "two copies")
 compare_transfer("vulkan")
 compare_transfer("opengl")
 compare_transfer("cpu")
