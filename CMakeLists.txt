@@ -68,7 +68,7 @@ if(glslang_FOUND)
   # glslang is built without type information, which the sanitisers would otherwise ask for.
   target_compile_options(shadelua_glslang PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
 else()
-  message(STATUS "glslang was not found (glslang-dev on Debian): GLSL cannot be an input")
+  message(STATUS "glslang was not found (glslang-dev and glslang-tools on Debian): GLSL cannot be an input")
 endif()
 
 find_package(Vulkan QUIET)
