@@ -34,7 +34,6 @@ static int open_module(lua_State *L, const char *name) {
 OPENER(luaopen_shadelua, "shadelua")
 OPENER(luaopen_shadelua_checks, "shadelua.checks")
 OPENER(luaopen_shadelua_comptime, "shadelua.comptime")
-OPENER(luaopen_shadelua_cpu, "shadelua.cpu")
 OPENER(luaopen_shadelua_generators, "shadelua.generators")
 OPENER(luaopen_shadelua_gpu, "shadelua.gpu")
 OPENER(luaopen_shadelua_layout, "shadelua.layout")

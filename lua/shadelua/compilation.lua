@@ -3,11 +3,11 @@ local Program = require "shadelua.program"
 local Result = require "shadelua.result"
 local answers = require "shadelua.targets.answers"
 local arguments = require "shadelua.arguments"
-local checks = require "shadelua.checks"
+local checks = require "shadelua.checks.registry"
 local core = require "shadelua.core"
 local errors = require "shadelua.errors"
 local slots = require "shadelua.targets.slots"
-local targets = require "shadelua.targets"
+local targets = require "shadelua.targets.registry"
 
 ---@class shadelua.CompileOptions
 ---@field entry? string keep only this entry point
@@ -15,7 +15,7 @@ local targets = require "shadelua.targets"
 ---@field validate? boolean true by default
 ---@field debug? boolean
 ---@field strip? boolean
----@field clamp_indices? boolean of a pipeline: run the pass `clamp-indices` too
+---@field clamp_indices? boolean run the pass `clamp-indices` too
 
 ---@class shadelua.Compilation
 ---@field name string the module's
@@ -38,6 +38,8 @@ local Compilation = {}
 Compilation.__index = Compilation
 
 local MOST_DIAGNOSTICS = 100 -- of each severity
+
+checks.load_basic()
 
 ---@param module shadelua.Module
 ---@param names string[]
@@ -256,9 +258,9 @@ end
 local function compile(self, program)
   local target = self.target
   if not targets.facts(target).is_built_in then
-    return target:compile(program)
+    return target:compile(program.facade)
   end
-  local ok, code = pcall(target.compile, target, program)
+  local ok, code = pcall(target.compile, target, program.facade)
   if ok then
     return code
   elseif errors.is(code) then

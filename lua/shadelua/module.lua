@@ -3,7 +3,8 @@ local Compilation = require "shadelua.compilation"
 local arguments = require "shadelua.arguments"
 local core = require "shadelua.core"
 local errors = require "shadelua.errors"
-local targets = require "shadelua.targets"
+local facade = require "shadelua.facade"
+local targets = require "shadelua.targets.registry"
 
 ---@class shadelua.Module
 ---@field foreign? shadelua.Foreign of GLSL or SPIR-V
@@ -19,6 +20,11 @@ local targets = require "shadelua.targets"
 ---@field package by_target table<shadelua.Target, { [1]: shadelua.core.Checked, [2]: shadelua.Diagnostic[] }>
 local Module = { __name = "shadelua.Module" }
 Module.__index = Module
+
+Module.wrap, Module.unwrap = facade.define(Module, "module", {
+  fields = { "name", "path" },
+  methods = { "call", "compile", "dependencies", "ir", "type", "warnings" },
+})
 
 ---@class shadelua.LoadOptions
 ---@field name? string of text that is not a file
@@ -37,6 +43,7 @@ local COMPILE_OPTIONS = {
   validate = "boolean",
   debug = "boolean",
   strip = "boolean",
+  clamp_indices = "boolean",
 }
 
 local NONE = {}
@@ -210,12 +217,6 @@ function Module.read_ir(text, options)
   return from_ir(text, arguments.name(options.name or "main", "a module's name"))
 end
 
----@param value any
----@return boolean
-function Module.is(value)
-  return getmetatable(value) == Module
-end
-
 ---@return shadelua.Module self
 function Module:refuse_syntax_errors()
   if self.syntax_errors then
@@ -224,14 +225,6 @@ function Module:refuse_syntax_errors()
     self.foreign:unit()
   end
   return self
-end
-
----@param self any
----@param method string
-local function check_self(self, method)
-  if getmetatable(self) ~= Module then
-    arguments.refuse(("`%s` is a method of a module"):format(method), ("write `module:%s(...)`"):format(method))
-  end
 end
 
 ---What the checker needs to know of a target, for one run.
@@ -312,7 +305,6 @@ end
 ---@param ... any
 ---@return any
 function Module:call(callee, ...)
-  check_self(self, "call")
   return require("shadelua.cpu").call_method(self, callee, ...)
 end
 
@@ -320,7 +312,6 @@ end
 ---@param options? shadelua.CompileOptions
 ---@return shadelua.Result
 function Module:compile(target, options)
-  check_self(self, "compile")
   options = arguments.options(options, COMPILE_OPTIONS, "module:compile")
   return Compilation.new(self, targets.resolve(target or "vulkan"), options):run()
 end
@@ -330,7 +321,6 @@ end
 ---@param options? { entry?: string }
 ---@return string
 function Module:ir(target, options)
-  check_self(self, "ir")
   options = arguments.options(options, IR_OPTIONS, "module:ir")
   return Compilation.new(self, targets.resolve(target or "cpu"), options):ir()
 end
@@ -338,7 +328,6 @@ end
 ---@param target? string|shadelua.Target `cpu` by default
 ---@return shadelua.Diagnostic[] warnings that checking gave
 function Module:warnings(target)
-  check_self(self, "warnings")
   local _, warnings = self:checked(targets.resolve(target or "cpu"))
   return table.move(warnings, 1, #warnings, 1, {})
 end
@@ -347,7 +336,6 @@ end
 ---@param target? string|shadelua.Target `cpu` by default
 ---@return shadelua.Type
 function Module:type(text, target)
-  check_self(self, "type")
   check_text(arguments.name(text, "a type's name"), "a type's name")
   local _, types, key = self:inquire(targets.resolve(target or "cpu"), core.describe_type, text)
   if self.foreign then
@@ -359,7 +347,6 @@ end
 ---Its own file, then the modules and data that checking has read for any target so far.
 ---@return string[]
 function Module:dependencies()
-  check_self(self, "dependencies")
   local paths = self.workspace and core.imports(self.workspace)
     or self.foreign and self.foreign:dependencies()
     or {}

@@ -2,15 +2,17 @@
 local arguments = require "shadelua.arguments"
 local core = require "shadelua.core"
 local errors = require "shadelua.errors"
+local facade = require "shadelua.facade"
 local members = require "shadelua.targets.members"
 local slots = require "shadelua.targets.slots"
-local targets = require "shadelua.targets"
+local targets = require "shadelua.targets.registry"
 
 ---@class shadelua.Program
 ---@field name string the module's
 ---@field target shadelua.Target
 ---@field options shadelua.CompileOptions
 ---@field entries { name: string, stage: string }[] none for a library module
+---@field facade shadelua.Program what the target is given
 ---@field code? string what `compile` gave
 ---@field file_name? string given by a pipeline
 ---@field usage? shadelua.core.Usage what the SPIR-V writer found
@@ -22,13 +24,30 @@ local targets = require "shadelua.targets"
 local Program = { __name = "shadelua.Program" }
 Program.__index = Program
 
+Program.wrap, Program.unwrap = facade.define(Program, "program", {
+  fields = { "name", "target", "options", "entries" },
+  methods = {
+    "add_binding",
+    "bindings",
+    "describe",
+    "fail",
+    "interface",
+    "ir",
+    "lower",
+    "pipeline_entries",
+    "report",
+    "sources",
+    "tables",
+  },
+})
+
 ---@param compilation shadelua.Compilation
 ---@param entry? integer its only entry point's index in the module
 ---@param entries shadelua.Entry[]
 ---@param selected? shadelua.core.Program a copy that it may keep
 ---@return shadelua.Program
 function Program.new(compilation, entry, entries, selected)
-  return setmetatable({
+  local self = setmetatable({
     name = compilation.name,
     target = compilation.target,
     options = compilation.options,
@@ -41,12 +60,8 @@ function Program.new(compilation, entry, entries, selected)
     code = nil,
     usage = nil,
   }, Program)
-end
-
----@param value any
----@return boolean
-function Program.is(value)
-  return getmetatable(value) == Program
+  self.facade = Program.wrap(self)
+  return self
 end
 
 ---@return integer? index of its only entry point in the module; nothing if it has them all

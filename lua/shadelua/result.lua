@@ -13,9 +13,11 @@ local arguments = require "shadelua.arguments"
 ---@field layout shadelua.Layout
 ---@field features string[]
 ---@field warnings shadelua.Diagnostic[]
----@field package compilation shadelua.Compilation
----@field package programs shadelua.Program[]
+---@field disassemble fun(self: shadelua.Result, file?: shadelua.File): string
 local Result = {}
+
+-- No script can spell these keys, and `pairs` leaves them out.
+local COMPILATION, PROGRAMS = {}, {}
 
 -- By field.
 local derive = {}
@@ -47,7 +49,7 @@ end
 ---@return shadelua.File[]
 function derive.files(self)
   local files = {}
-  for _, program in ipairs(self.programs) do
+  for _, program in ipairs(self[PROGRAMS]) do
     local entries = {}
     for index, entry in ipairs(program.entries) do
       entries[index] = entry.name
@@ -61,7 +63,7 @@ end
 ---@param self shadelua.Result
 ---@return string
 function derive.code(self)
-  local names, target = {}, self.compilation.target.name
+  local names, target = {}, self[COMPILATION].target.name
   for index, file in ipairs(self.files) do
     names[index] = file.name
   end
@@ -77,9 +79,9 @@ end
 ---@param self shadelua.Result
 ---@return string[]
 function derive.features(self)
-  local target, needed = self.compilation.target, {}
-  for _, program in ipairs(self.programs) do
-    local features = target:features(program, program.code)
+  local target, needed = self[COMPILATION].target, {}
+  for _, program in ipairs(self[PROGRAMS]) do
+    local features = target:features(program.facade, program.code)
     program:release()
     if not arguments.is_list(features) then
       answers.refuse(target, "features", features, "a list of names")
@@ -97,13 +99,18 @@ end
 ---@param self shadelua.Result
 ---@return shadelua.Layout
 function derive.layout(self)
-  return require("shadelua.layout").new(self.compilation:interface(), self.compilation.target, self.features)
+  local compilation = self[COMPILATION]
+  return require("shadelua.layout.tables").new(compilation:interface(), compilation.target, self.features)
 end
 
+---@param self shadelua.Result
 ---@param file? shadelua.File one of `files`; needed when there are several
 ---@return string
-function Result:disassemble(file)
-  local target = self.compilation.target
+local function disassemble(self, file)
+  if not Result.is(self) then
+    arguments.refuse("`disassemble` is a method of a result", "write `result:disassemble()`")
+  end
+  local target = self[COMPILATION].target
   local text = target:disassemble(file and file.code or self.code)
   if type(text) ~= "string" then
     answers.refuse(target, "disassemble", text, "a string")
@@ -118,7 +125,13 @@ function metatable:__index(key)
     self[key] = derive[key](self)
     return rawget(self, key)
   end
-  return Result[key]
+  return key == "disassemble" and disassemble or nil
+end
+
+function metatable:__pairs()
+  local shown = { files = self.files, layout = self.layout, features = self.features, warnings = self.warnings }
+  shown.code = #self.files == 1 and self.code or nil
+  return next, shown
 end
 
 ---@param value any
@@ -134,8 +147,8 @@ function Result.new(compilation, programs)
   return setmetatable({
     code = not programs[2] and programs[1].code or nil,
     warnings = compilation.diagnostics,
-    compilation = compilation,
-    programs = programs,
+    [COMPILATION] = compilation,
+    [PROGRAMS] = programs,
   }, metatable)
 end
 

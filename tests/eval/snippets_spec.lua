@@ -1,8 +1,8 @@
+local Module = require "shadelua.module"
 local cpu = require "shadelua.cpu"
 local fails = require("tests.api.helpers").fails
-local shade = require "shadelua"
 
-local module = shade.parse [[
+local module = Module.parse [[
   rec Body { pos: f32x2; kind: Kind; } enum Kind: u32 { Point, Spot = 4 }
   var count = 0;
   fun next() i32 { count += 1; return count; }

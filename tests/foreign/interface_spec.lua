@@ -271,7 +271,8 @@ describe("the interface of SPIR-V from other compilers", function()
   end)
 
   it("gives a variable the place of its first use", function()
-    local place = named(module.foreign:interface("main.fragment").bindings, "data").place
+    local foreign = require("shadelua.module").unwrap(module).foreign
+    local place = named(foreign:interface("main.fragment").bindings, "data").place
     assert.same({ "a.hlsl", 2, 13, 4 }, { place.file, place.line, place.column, place.length })
   end)
 end)

@@ -8,7 +8,7 @@ helpers.define = shade.comptime.define
 -- The constant `X` of a snippet, or of a module.
 function helpers.value_of(source)
   local module = type(source) == "string" and shade.parse(source) or source
-  return require("shadelua.cpu").evaluate(module, {}, "X").value
+  return require("shadelua.cpu").evaluate(require("shadelua.module").unwrap(module), {}, "X").value
 end
 
 -- The one error of a snippet or a module. As it is printed, it must hold each of the words.

@@ -34,7 +34,7 @@ describe("a hook's text", function()
     local module = shade.load(folder:file "main.shade", { options = { GAIN = 7 } })
     assert.equal(7, value_of(module))
     assert.equal("run", module:compile("vulkan").layout.entries[1].name)
-    assert.equal("made", require("shadelua.cpu").tests(module, {})[1].name)
+    assert.equal("made", require("shadelua.cpu").tests(require("shadelua.module").unwrap(module), {})[1].name)
   end)
 
   it("is read as statements, in the scope of the call", function()

@@ -1,8 +1,8 @@
 -- Damages SPIR-V at random, and gives it to the reader with no validator in between. Each result must be refused, or be
 -- IR that the verifier accepts. SHADELUA_MUTANTS=first-last runs other seeds than the usual few.
+local Module = require "shadelua.module"
 local core = require "shadelua.core"
 local lifting = require "tests.lifting.lifting"
-local shade = require "shadelua"
 local support = require "tests.support"
 
 local first, last = (os.getenv("SHADELUA_MUTANTS") or "1-1500"):match("^(%d+)-(%d+)$")
@@ -75,7 +75,7 @@ local function originals()
   local found = {}
   for _, name in ipairs(support.list(support.root .. "/tests/lifting/shaders")) do
     for _, variant in ipairs(lifting.variants(lifting.shader(name))) do
-      found[#found + 1] = split(variant.module.foreign:unit().code)
+      found[#found + 1] = split(Module.unwrap(variant.module).foreign:unit().code)
     end
   end
   return found
@@ -88,7 +88,7 @@ local function try(code, clip)
     assert(diagnostics[#diagnostics].severity == "error")
     return false
   end
-  local module = shade.read_ir("(shadelua-ir 1 (module mutant))")
+  local module = Module.read_ir("(shadelua-ir 1 (module mutant))")
   module.lifted = checked
   lifting.lifted(module)
   return true

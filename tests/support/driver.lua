@@ -8,7 +8,7 @@
 local gpu = require "shadelua.gpu"
 local shade = require "shadelua"
 local support = require "tests.support"
-local targets = require "shadelua.targets"
+local targets = require "shadelua.targets.registry"
 
 local driver = {}
 

@@ -2,7 +2,7 @@
 local Type = require "shadelua.type"
 local lfs = require "lfs"
 local support = require "tests.support"
-local targets = require "shadelua.targets"
+local targets = require "shadelua.targets.registry"
 
 local backend = {}
 

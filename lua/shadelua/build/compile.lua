@@ -74,7 +74,7 @@ local function compile(job)
   local target = environment.target(job.target.name, settings.set)
   local subject, ignored = modules.load(job, target)
   local options = { optimize = settings.optimize, debug = settings.debug, strip = settings.strip }
-  options.validate, options.entry = settings.validate, not Pipeline.is(subject) and settings.entry or nil
+  options.validate, options.entry = settings.validate, not Pipeline.unwrap(subject) and settings.entry or nil
   local result = subject:compile(target, options)
   local files = files_of(job, subject.name, result)
   return { inputs = {}, files = files, warnings = result.warnings[1] and result.warnings, ignored = ignored }

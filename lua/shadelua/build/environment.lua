@@ -50,7 +50,7 @@ end
 ---@param names string[] of the checks that only warn
 function environment.warn(names)
   for _, name in ipairs(names) do
-    require("shadelua.checks").set_severity(name, "warning")
+    require("shadelua.checks.registry").set_severity(name, "warning")
   end
 end
 

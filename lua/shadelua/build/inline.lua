@@ -1,11 +1,11 @@
 -- Finds the hooks, targets, checks and generators that the recipe defines itself. Only the main state has them.
 local arguments = require "shadelua.arguments"
-local checks = require "shadelua.checks"
+local checks = require "shadelua.checks.registry"
 local comptime = require "shadelua.comptime"
 local generators = require "shadelua.generators"
 local registry = require "shadelua.comptime.registry"
 local target_files = require "shadelua.targets.files"
-local targets = require "shadelua.targets"
+local targets = require "shadelua.targets.registry"
 local trace = require "shadelua.build.trace"
 
 local inline = {}

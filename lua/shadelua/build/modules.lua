@@ -74,7 +74,7 @@ function modules.load_for_rule(path, settings, given)
     options[key] = value
   end
   local is_shared = options.options == settings.options and next(settings.options or {})
-  return (is_shared and Pipeline.load_module or Module.load)(path, options):refuse_syntax_errors()
+  return Module.wrap((is_shared and Pipeline.load_module or Module.load)(path, options):refuse_syntax_errors())
 end
 
 return modules

@@ -9,7 +9,7 @@ local permutations = require "shadelua.build.permutations"
 local places = require "shadelua.build.places"
 local settings = require "shadelua.build.settings"
 local sources = require "shadelua.build.sources"
-local targets = require "shadelua.targets"
+local targets = require "shadelua.targets.registry"
 
 ---@class shadelua.build.StepTarget
 ---@field digest string
@@ -274,7 +274,7 @@ function Plan:add_pipeline(declaration)
     self:attempt(declaration.place, language, require("shadelua.generators").extension, language)
   end
   for _, name in ipairs(given.warn or {}) do
-    self:attempt(declaration.place, name, require("shadelua.checks").expect_name, name)
+    self:attempt(declaration.place, name, require("shadelua.checks.registry").expect_name, name)
   end
   local variants, shared = self:variants_of(declaration)
   for _, variant in ipairs(variants) do

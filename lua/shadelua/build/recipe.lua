@@ -111,7 +111,7 @@ function recipe.run(first)
   end
   if gathered.errors[1] then
     error(errors.new("compile", gathered.errors))
-  elseif require("shadelua.targets").loaded_files()[1] then
+  elseif require("shadelua.targets.registry").loaded_files()[1] then
     trace.merge(environment.target_reads, reads)
   end
   inline.note_definitions(true)

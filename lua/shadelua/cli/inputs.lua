@@ -40,7 +40,7 @@ end
 ---@return string[]
 function inputs.files_read(settings, module)
   local paths, seen = {}, {}
-  local sources, of_targets = module:dependencies(), require("shadelua.targets").loaded_files()
+  local sources, of_targets = module:dependencies(), require("shadelua.targets.registry").loaded_files()
   for index, path in ipairs(settings.show_source and sources or {}) do
     sources[index] = settings.show_source(path)
   end
@@ -61,7 +61,7 @@ end
 function inputs.targets(settings)
   local found = {}
   for index, name in ipairs(settings.target[1] and settings.target or { "vulkan" }) do
-    found[index] = require("shadelua.targets").find(name)
+    found[index] = require("shadelua.targets.registry").find(name)
     if settings.set[1] then
       local changed, problem = require("shadelua.targets.settings").apply(found[index], settings.set)
       found[index] = changed or Report.wrong_usage(tostring(problem))

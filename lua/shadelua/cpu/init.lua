@@ -3,7 +3,7 @@ local arguments = require "shadelua.arguments"
 local core = require "shadelua.core"
 local errors = require "shadelua.errors"
 local functions = require "shadelua.cpu.functions"
-local targets = require "shadelua.targets"
+local targets = require "shadelua.targets.registry"
 
 local cpu = {}
 

@@ -56,7 +56,7 @@ function generators.generate(name, layout, options)
     arguments.refuse("`generators.generate` takes a layout, not " .. arguments.describe(layout), "give `result.layout`")
   end
   local title = options.name or layout.pipeline or layout.module or "shaders"
-  local text = defined[name].run(require("shadelua.layout").copy(layout), { name = title })
+  local text = defined[name].run(require("shadelua.layout.tables").copy(layout), { name = title })
   arguments.expect(text, "string", ("what the generator `%s` returns"):format(name))
   return text, extension
 end

@@ -3,7 +3,7 @@ local Module = require "shadelua.module"
 local Pipeline = require "shadelua.pipeline"
 local errors = require "shadelua.errors"
 local misuse = require "shadelua.gpu.misuse"
-local targets = require "shadelua.targets"
+local targets = require "shadelua.targets.registry"
 
 local stage = {}
 
@@ -43,16 +43,16 @@ end
 ---@param source any
 ---@return { [1]: shadelua.Module, [2]: string? }
 local function read_source(kind, source)
-  if Module.is(source) then
-    return { source }
+  if Module.unwrap(source) then
+    return { Module.unwrap(source) }
   elseif type(source) ~= "table" or source[1] == nil then
     misuse.raise('the %s stage must be given as { module, "name" }, not %s', kind, misuse.describe(source))
-  elseif not Module.is(source[1]) then
+  elseif not Module.unwrap(source[1]) then
     misuse.raise("a %s stage must come from a module, as shade.load gives, not %s", kind, misuse.describe(source[1]))
   elseif source[2] ~= nil and type(source[2]) ~= "string" then
     misuse.raise("a %s stage's name must be a string, not %s", kind, misuse.describe(source[2]))
   end
-  return { source[1], source[2] }
+  return { Module.unwrap(source[1]), source[2] }
 end
 
 ---@param device shadelua.gpu.Device

@@ -1,64 +1,15 @@
--- The layout file, as a table and as JSON. docs/layout.md describes it.
-local answers = require "shadelua.targets.answers"
+-- What scripts may do with a layout. docs/layout.md describes the file.
+local arguments = require "shadelua.arguments"
+local json = require "shadelua.layout.json"
 
+---@class shadelua.layout
 local layout = {}
 
-layout.VERSION = 1
-
----@param value any
----@param left_out? string a key to drop at every depth
----@return any
-local function copy(value, left_out)
-  if type(value) ~= "table" then
-    return value
-  end
-  local result = {}
-  for key, item in pairs(value) do
-    if key ~= left_out then
-      -- A place may be worked out only when it is read.
-      result[key] = key == "place" and item or copy(item, left_out)
-    end
-  end
-  return result
-end
-
-layout.copy = copy
-
----@param tables table a copy of the interface
----@param target shadelua.Target
----@return any
-local function add_heading(tables, target)
-  local front_face = target:front_face()
-  if front_face ~= "cw" and front_face ~= "ccw" then
-    answers.refuse(target, "front_face", front_face, '"cw" or "ccw"')
-  end
-  tables.version, tables.target = layout.VERSION, target.name
-  tables.flip_y, tables.depth, tables.front_face = target.flip_y, target.depth, front_face
-  return tables
-end
-
----@param interface shadelua.Interface
----@param target shadelua.Target
----@param features string[]
----@return shadelua.Layout
-function layout.new(interface, target, features)
-  local tables = add_heading(copy(interface, "place"), target)
-  tables.features = copy(features)
-  return tables
-end
-
----The same tables with their places, and without `features`.
----@param interface shadelua.Interface
----@param target shadelua.Target
----@return shadelua.Interface
-function layout.for_checks(interface, target)
-  return add_heading(copy(interface), target)
-end
-
 ---@param tables shadelua.Layout
----@return string
+---@return string text of the layout file
 function layout.to_json(tables)
-  return require("shadelua.layout.json").encode(tables)
+  arguments.expect(tables, "table", "the layout given to `to_json`")
+  return json.encode(tables)
 end
 
 return layout

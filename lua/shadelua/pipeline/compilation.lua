@@ -3,7 +3,7 @@
 local Compilation = require "shadelua.compilation"
 local Result = require "shadelua.result"
 local arguments = require "shadelua.arguments"
-local checks = require "shadelua.checks"
+local checks = require "shadelua.checks.registry"
 local errors = require "shadelua.errors"
 local join = require "shadelua.pipeline.join"
 local numbering = require "shadelua.pipeline.numbering"

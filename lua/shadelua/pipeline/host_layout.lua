@@ -130,7 +130,7 @@ end
 function host_layout.of_tables(tables, title)
   local name = tables.pipeline or tables.module
   title = title or type(name) == "string" and ("the layout of `%s`"):format(name) or "the layout"
-  if tables.version ~= nil and tables.version ~= require("shadelua.layout").VERSION then
+  if tables.version ~= nil and tables.version ~= require("shadelua.layout.tables").VERSION then
     arguments.refuse(("%s has the version %s, which this shadelua cannot read"):format(title, tostring(tables.version)))
   elseif not arguments.is_list(tables.bindings) then
     arguments.refuse(("the `bindings` of %s must be a list"):format(title))

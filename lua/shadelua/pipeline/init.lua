@@ -2,9 +2,10 @@
 local Module = require "shadelua.module"
 local PipelineCompilation = require "shadelua.pipeline.compilation"
 local arguments = require "shadelua.arguments"
-local checks = require "shadelua.checks"
+local checks = require "shadelua.checks.registry"
+local facade = require "shadelua.facade"
 local stages = require "shadelua.pipeline.stages"
-local targets = require "shadelua.targets"
+local targets = require "shadelua.targets.registry"
 
 ---@class shadelua.PipelineStage
 ---@field kind string
@@ -19,6 +20,9 @@ local targets = require "shadelua.targets"
 local Pipeline = { __name = "shadelua.Pipeline" }
 Pipeline.__index = Pipeline
 
+Pipeline.wrap, Pipeline.unwrap =
+  facade.define(Pipeline, "pipeline", { fields = { "name" }, methods = { "compile", "dependencies" } })
+
 local FIELDS = { "name", "layout", "warn", table.unpack(stages.ORDER) }
 local COMPILE_OPTIONS =
   { optimize = "boolean", validate = "boolean", debug = "boolean", strip = "boolean", clamp_indices = "boolean" }
@@ -30,12 +34,6 @@ local NEEDS = {
   { "task", "mesh" },
 }
 local BARRED_BY_MESH = { "vertex", "tessellation_control", "geometry" }
-
----@param value any
----@return boolean
-function Pipeline.is(value)
-  return getmetatable(value) == Pipeline
-end
 
 ---@param definition any
 local function check_fields(definition)
@@ -62,14 +60,14 @@ end
 ---@param given any
 ---@return shadelua.PipelineStage
 local function read_stage(kind, given)
-  if Module.is(given) then
-    return { kind = kind, module = given }
-  elseif not (arguments.is_list(given) and Module.is(given[1]) and #given <= 2) then
+  if Module.unwrap(given) then
+    return { kind = kind, module = Module.unwrap(given) }
+  elseif not (arguments.is_list(given) and Module.unwrap(given[1]) and #given <= 2) then
     local message = "a pipeline's `%s` must be a module and an entry point's name, not %s"
     arguments.refuse(message:format(kind, arguments.describe(given)), ('write `%s = { module, "NAME" }`'):format(kind))
   end
   local name = given[2] ~= nil and arguments.name(given[2], ("the name of a pipeline's `%s`"):format(kind)) or nil
-  return { kind = kind, module = given[1], name = name }
+  return { kind = kind, module = Module.unwrap(given[1]), name = name }
 end
 
 ---@param names any
@@ -97,8 +95,8 @@ function Pipeline.new(definition)
     arguments.refuse("a pipeline needs a stage", "give it `vertex` and `fragment`, or `compute`")
   end
   local first, layout = list[1].module, definition.layout
-  if layout ~= nil and not Pipeline.is(layout) then
-    layout = require("shadelua.pipeline.host_layout").read(layout)
+  if layout ~= nil then
+    layout = Pipeline.unwrap(layout) or require("shadelua.pipeline.host_layout").read(layout)
   end
   local name = first.foreign and first.name:gsub("%." .. stages.EXTENSIONS[list[1].kind] .. "$", "") or first.name
   return setmetatable({
@@ -153,19 +151,10 @@ function Pipeline.load(definition, options)
   return Pipeline.new(loaded)
 end
 
----@param self any
----@param method string
-local function check_self(self, method)
-  if not Pipeline.is(self) then
-    arguments.refuse(("`%s` is a method of a pipeline"):format(method), ("write `pipeline:%s(...)`"):format(method))
-  end
-end
-
 ---@param target? string|shadelua.Target `vulkan` by default
 ---@param options? shadelua.CompileOptions but for `entry`
 ---@return shadelua.Result
 function Pipeline:compile(target, options)
-  check_self(self, "compile")
   options = arguments.options(options, COMPILE_OPTIONS, "pipeline:compile")
   return PipelineCompilation.new(self, targets.resolve(target or "vulkan"), options):run()
 end
@@ -173,13 +162,12 @@ end
 ---The files that its modules and its layout have read so far, once each.
 ---@return string[]
 function Pipeline:dependencies()
-  check_self(self, "dependencies")
   local lists, paths, seen = {}, {}, {}
   for index, stage in ipairs(self.stages) do
     lists[index] = stage.module:dependencies()
   end
   local layout = self.layout --[[@as any]]
-  lists[#lists + 1] = Pipeline.is(layout) and layout:dependencies() or { layout and layout.path }
+  lists[#lists + 1] = Pipeline.unwrap(layout) and layout:dependencies() or { layout and layout.path }
   for _, list in ipairs(lists) do
     for _, path in ipairs(list) do
       paths[#paths + 1], seen[path] = not seen[path] and path or nil, true

@@ -1,11 +1,11 @@
 -- `:doc`: the user's declarations, the std modules, and whatever the manual knows.
+local Module = require "shadelua.module"
 local arguments = require "shadelua.arguments"
 local core = require "shadelua.core"
 local excerpt = require "shadelua.diagnostics.excerpt"
 local items = require "shadelua.repl.items"
 local manual = require "shadelua.repl.manual"
 local scope = require "shadelua.repl.scope"
-local shade = require "shadelua"
 local try = require "shadelua.repl.try"
 
 local doc = {}
@@ -51,7 +51,7 @@ end
 
 ---@return shadelua.core.ScopeName[]
 local function std_names()
-  return scope.names(shade.parse("use std.gpu;\nuse std.math;"))
+  return scope.names(Module.parse("use std.gpu;\nuse std.math;"))
 end
 
 ---@param wanted string `math`, `math.PI` or `PI`

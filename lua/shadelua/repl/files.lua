@@ -109,7 +109,7 @@ end
 ---@param path string
 local function load_lua(repl, path)
   local chunk = require("shadelua.cli.user_code").load(path)
-  require("shadelua.targets").forget_file(path)
+  require("shadelua.targets.registry").forget_file(path)
   lua_input.call(repl, chunk)
 end
 

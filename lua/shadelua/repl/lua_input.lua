@@ -1,4 +1,5 @@
 -- Runs one input of Lua, and prints its results.
+local Module = require "shadelua.module"
 local arguments = require "shadelua.arguments"
 local errors = require "shadelua.errors"
 local host = require "shadelua.host"
@@ -73,7 +74,7 @@ function lua_input.environment(repl)
       if _G[name] ~= nil then
         return _G[name]
       elseif name == "module" then
-        return repl:session():current()
+        return Module.wrap(repl:session():current())
       elseif name == "variables" then
         return repl:session().variables
       end

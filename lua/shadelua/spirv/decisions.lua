@@ -2,7 +2,7 @@
 local answers = require "shadelua.targets.answers"
 local arguments = require "shadelua.arguments"
 local core = require "shadelua.core"
-local targets = require "shadelua.targets"
+local targets = require "shadelua.targets.registry"
 
 local decisions = {}
 

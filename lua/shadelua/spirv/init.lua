@@ -5,7 +5,7 @@ local core = require "shadelua.core"
 local decisions = require "shadelua.spirv.decisions"
 local environment_of = require "shadelua.spirv.environment"
 local errors = require "shadelua.errors"
-local targets = require "shadelua.targets"
+local targets = require "shadelua.targets.registry"
 
 ---@class shadelua.spirv
 local spirv = {}
@@ -106,13 +106,14 @@ local function optimize(program, target, code)
 end
 
 ---Writes a program as the target decides, then validates and optimises it as the compile's options say.
----@param program shadelua.Program
+---@param given shadelua.Program
 ---@param target? shadelua.Target the program's by default
 ---@return string code
-function spirv.write(program, target)
-  if not Program.is(program) then
+function spirv.write(given, target)
+  local program = Program.unwrap(given)
+  if not program then
     local hint = "write `spirv.write(program, self)`"
-    arguments.refuse("`spirv.write` takes a program, not " .. arguments.describe(program), hint)
+    arguments.refuse("`spirv.write` takes a program, not " .. arguments.describe(given), hint)
   end
   target = targets.resolve(target or program.target, "the second argument of `spirv.write`")
   refuse_text_passes(program)

@@ -40,7 +40,8 @@ local defaults = {
 ---@param _code? string
 ---@return string[]
 function defaults:features(program, _code)
-  return program.usage and require("shadelua.features").of_spirv(program.usage) or {}
+  local usage = require("shadelua.program").unwrap(program).usage
+  return usage and require("shadelua.features").of_spirv(usage) or {}
 end
 
 ---@param code string

@@ -2,7 +2,6 @@
 local arguments = require "shadelua.arguments"
 local errors = require "shadelua.errors"
 
----@class shadelua.checks
 local checks = {}
 
 ---@class shadelua.ReportDetails
@@ -34,9 +33,15 @@ local function load_built_in(modules)
   is_loading = false
 end
 
----Loads the checks of pipelines, which a compile of one module does without.
+---Loads the built-in checks that run on every compile.
+function checks.load_basic()
+  load_built_in(FOR_EVERY_COMPILE)
+end
+
+---Loads the checks of pipelines too, which a compile of one module does without.
 function checks.load_all()
   if not is_loading then
+    load_built_in(FOR_EVERY_COMPILE)
     load_built_in(FOR_PIPELINES)
   end
 end
@@ -163,7 +168,7 @@ function checks.run(pipeline, target, is_brief, warn)
   end
   -- A check may change its tables, which must not reach the layout file.
   if not is_brief then
-    pipeline = require("shadelua.layout").for_checks(pipeline, target)
+    pipeline = require("shadelua.layout.tables").for_checks(pipeline, target)
   end
   for index = 1, #defined do
     running = defined[index]
@@ -173,9 +178,5 @@ function checks.run(pipeline, target, is_brief, warn)
   end
   return found
 end
-
--- The built-in checks define themselves as a user's do, so they need this module while it is still loading.
-package.loaded["shadelua.checks"] = checks
-load_built_in(FOR_EVERY_COMPILE)
 
 return checks
