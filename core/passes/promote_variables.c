@@ -2,9 +2,14 @@
 // Leaves: as values, the small variables that are only loaded and stored, whole or at constant places. Where paths that
 // disagree about one meet, it becomes a result or a block's parameter; remove-dead-code drops those that nothing reads.
 // A variable stays in memory if carrying it would take far more operands than it has uses, so the work is linear.
+// It also stays if its SPIR-V would be much larger as values, as that of deep stores such as `a.b[1].x = y` is.
 #include "passes/rewrite.h"
 
 enum { MAX_PROMOTED_CELLS = 32, FREE_OPERANDS = 128, OPERANDS_PER_STORE = 8 };
+
+// The sizes of SPIR-V's instructions, without the indices of an access chain or the edges of an OpPhi.
+enum { CHAIN_WORDS = 4, LOAD_WORDS = 4, STORE_WORDS = 3, EXTRACT_WORDS = 5, INSERT_WORDS = 6, PHI_WORDS = 3 };
+enum { EDGE_WORDS = 2, TOLERATED_WORDS = 64 };
 
 // The `op` of a value that is gone. Its `next` is what stands for it.
 enum { REPLACED = IR_OP_COUNT };
@@ -17,6 +22,7 @@ typedef struct Variable {
     bool stays;
     uint32_t depth;        // how many controls are around its declaration
     int64_t budget;        // of operands that exits may spend on it
+    int64_t saved_words;   // by not being in memory
     const Join *listed_in; // the latest to list it
     IrValue *value;        // at the instruction being rewritten
 } Variable;
@@ -83,6 +89,15 @@ static bool is_constant_part(const IrValue *element) {
     return ir_is_constant(index) && ir_cell(index, 0).u < element->operands[0]->type->element->count;
 }
 
+// In memory an access takes one chain, however deep. As values it takes an instruction or two for each step.
+static int words_saved(const IrValue *access) {
+    int steps = 0;
+    for (const IrValue *place = access->operands[0]; place->op != IR_VAR; place = place->operands[0]) steps++;
+    int chain = steps ? CHAIN_WORDS + steps : 0;
+    if (access->op == IR_LOAD) return chain + LOAD_WORDS - steps * EXTRACT_WORDS;
+    return chain + STORE_WORDS - steps * INSERT_WORDS - (steps ? steps - 1 : 0) * EXTRACT_WORDS;
+}
+
 static void survey_access(Promoter *p, const IrValue *instruction) {
     Variable *variable = instruction->operand_count ? variable_of(p, instruction->operands[0]) : NULL;
     if (instruction->op == IR_FIELD || instruction->op == IR_ELEMENT) {
@@ -90,8 +105,11 @@ static void survey_access(Promoter *p, const IrValue *instruction) {
         if (variable && instruction->op == IR_ELEMENT && !is_constant_part(instruction)) variable->stays = true;
     } else if (instruction->op == IR_STORE && variable) {
         variable->budget += OPERANDS_PER_STORE;
+        variable->saved_words += words_saved(instruction);
         VEC_PUSH(p->scratch, &p->stored, variable);
-    } else if (instruction->op != IR_LOAD) {
+    } else if (instruction->op == IR_LOAD) {
+        if (variable) variable->saved_words += words_saved(instruction);
+    } else {
         for (uint32_t i = 0; i < instruction->operand_count; i++) {
             variable = variable_of(p, instruction->operands[i]);
             if (variable) variable->stays = true;
@@ -111,6 +129,7 @@ static void survey_control(Promoter *p, const IrValue *instruction, Targets targ
         if (variable->depth > depth || variable->listed_in == join) continue;
         variable->listed_in = join;
         variable->budget -= join->exit_count + control->block_count;
+        variable->saved_words -= PHI_WORDS + EDGE_WORDS * (int64_t)join->exit_count;
         variable->stays |= variable->budget < 0;
         if (!variable->stays) p->stored.items[kept++] = variable;
     }
@@ -208,6 +227,7 @@ static void write_place(Promoter *p, Variable *variable, const IrValue *place, I
 static bool promote_access(Promoter *p, IrValue *instruction) {
     bool is_access = instruction->op == IR_LOAD || instruction->op == IR_STORE;
     Variable *variable = variable_of(p, is_access ? instruction->operands[0] : instruction);
+    if (variable && instruction->op == IR_VAR) variable->stays |= variable->saved_words < -TOLERATED_WORDS;
     if (!variable || variable->stays) return false;
     p->builder.span = instruction->span;
     if (instruction->op == IR_VAR) write_place(p, variable, instruction, instruction->operands[0]);

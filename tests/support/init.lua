@@ -171,6 +171,14 @@ function support.validate(code, environment)
   run_validator(support.current_tool("spirv-val"), path, environment)
 end
 
+-- glslangValidator's SPIR-V for a GLSL file, without names.
+function support.stripped_by_glslang(path, environment)
+  local glslang, output = support.tool("glslangValidator"), scratch_path() .. ".spv"
+  local run = support.execute { glslang, "-g0", "--target-env", environment, path, "-o", output }
+  if run.status ~= 0 then error(run.stdout, 0) end
+  return support.read(output)
+end
+
 local PARSE_SETTINGS = { name = true, include = true, options = true }
 
 -- Compiles a snippet. `settings` holds `target`, and what `shade.parse` and `module:compile` take.

@@ -96,6 +96,20 @@ static void write_kill_function(Writer *w) {
     spv_begin(w, SECTION_FUNCTIONS, SpvOpFunctionEnd, 0);
 }
 
+// If all that a function does is return a module variable, as those of std.gpu do, this is its load. That is smaller
+// than a call and a function, so it stands in for them, unless a debugger is to step through them.
+static const IrValue *only_load(const Writer *w, const IrFunction *function) {
+    const IrValue *load = function->body.first;
+    if (!load || load->op != IR_LOAD || load->operands[0]->op != IR_GLOBAL || spv_has_lines(w)) return NULL;
+    const IrValue *exit = load->next;
+    return exit->op == IR_RETURN && exit->operand_count && exit->operands[0] == load ? load : NULL;
+}
+
+static bool needs_body(const Writer *w, const IrFunction *function) {
+    if (function->is_export) return !function->instruction || function->body.first;
+    return !function->instruction && !only_load(w, function);
+}
+
 void spv_write_functions(Writer *w) {
     const IrModule *module = w->module;
     uint32_t most_values = 0;
@@ -105,8 +119,7 @@ void spv_write_functions(Writer *w) {
     w->values = ARENA_ARRAY(w->arena, ValueState, most_values);
     w->functions = ARENA_ARRAY(w->arena, Id, module->functions.count);
     VEC_EACH (IrFunction *const, function, &module->functions) {
-        if (!(*function)->instruction || ((*function)->is_export && (*function)->body.first))
-            write_function(w, *function);
+        if (needs_body(w, *function)) write_function(w, *function);
     }
     if (w->kill_function) write_kill_function(w);
 }
@@ -143,6 +156,8 @@ static Id call_instruction(Writer *w, const IrValue *call) {
 
 Id spv_call(Writer *w, const IrValue *call) {
     if (call->callee->instruction) return call_instruction(w, call);
+    const IrValue *load = only_load(w, call->callee);
+    if (load) return spv_memory_operation(w, load);
     uint32_t mark = w->stack.count;
     spv_push(w, spv_type(w, call->type));
     spv_push(w, w->functions[call->callee->index]);
