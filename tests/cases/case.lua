@@ -1,6 +1,7 @@
 -- Reads the cases of a folder, and their directives. README.md describes them.
 local driver = require "tests.support.driver"
 local lfs = require "lfs"
+local shade = require "shadelua"
 local support = require "tests.support"
 
 local case = {}
@@ -58,6 +59,8 @@ local function read(folder, name)
     self.folder, self.file = folder .. "/" .. name, "main.shade"
   end
   self.path = self.folder .. "/" .. self.file
+  local twin = ("%s/../twins/%s"):format(folder, name:gsub("%.shade$", ".comp"))
+  self.twin = lfs.attributes(twin) and twin
   for directive, rest in ("\n" .. support.read(self.path)):gmatch("\n//! (%a+)([^\n]*)") do
     assert(DIRECTIVES[directive], name .. " has the unknown directive " .. directive)(self, case.words_of(rest))
   end
@@ -78,6 +81,11 @@ function case.compile(self, output, target)
   local arguments = { "compile", self.file, "-o", output, table.unpack(self.arguments) }
   if target then table.move({ "-t", target }, 1, 2, #arguments + 1, arguments) end
   return support.shadelua(arguments, { cwd = self.folder })
+end
+
+-- Our SPIR-V for a case, and glslang's for its twin, both without names.
+function case.stripped_pair(self, target)
+  return shade.load(self.path):compile(target, { strip = true }).code, support.stripped_by_glslang(self.twin, target)
 end
 
 return case

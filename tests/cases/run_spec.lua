@@ -25,6 +25,13 @@ for _, self in ipairs(case.all("run")) do
       check(self, shade.load(self.path), "cpu")
     end)
 
+    for _, target in ipairs(self.twin and { "vulkan1.0", "vulkan1.3" } or {}) do
+      it("is no larger than glslang's module for its twin on " .. target, function()
+        local ours, theirs = case.stripped_pair(self, target)
+        assert(#ours <= #theirs, ("ours has %d bytes, and glslang's %d"):format(#ours, #theirs))
+      end)
+    end
+
     for _, target in ipairs { "vulkan1.4", "opengl" } do
       it("gives them optimised on " .. target, function()
         check(self, shade.load(self.path), target, true)

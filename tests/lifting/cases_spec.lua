@@ -1,10 +1,8 @@
 -- The run cases, through the reader: their twins in GLSL, and our own SPIR-V.
 local case = require "tests.cases.case"
 local driver = require "tests.support.driver"
-local lfs = require "lfs"
 local lifting = require "tests.lifting.lifting"
 local shade = require "shadelua"
-local support = require "tests.support"
 
 local function check(self, module, target, label)
   local words = driver.run(module, self.buffers, { groups = self.groups, target = target })
@@ -15,9 +13,9 @@ end
 
 for _, self in ipairs(case.all("run")) do
   describe("run/" .. self.name, function()
-    local twin = ("%s/tests/cases/twins/%s"):format(support.root, self.name:gsub("%.shade$", ".comp"))
-    if lfs.attributes(twin) then
-      lifting.on_every_route("has a twin that gives its words", function() return shade.load(twin) end, function(...)
+    if self.twin then
+      local function load() return shade.load(self.twin) end
+      lifting.on_every_route("has a twin that gives its words", load, function(...)
         check(self, ...)
       end)
     end

@@ -57,6 +57,10 @@ local function unpack_all(code, bytes)
   return values
 end
 
+function driver.words(bytes)
+  return unpack_all("I4", bytes)
+end
+
 -- Unsigned words, read as f32s or as i32s.
 function driver.floats(words)
   return unpack_all("f", driver.pack(words))
@@ -122,7 +126,7 @@ function driver.run(source, buffers, settings)
     or require("tests.text.backend").run
   local words, code = run(module, contents, settings)
   for key, bytes in pairs(words) do
-    words[key] = unpack_all("I4", bytes)
+    words[key] = driver.words(bytes)
   end
   return words, code
 end
