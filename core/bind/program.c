@@ -73,6 +73,7 @@ static int free_program(lua_State *L) {
 
 static const IrModule *check_text(Arena *arena, const char *text, Diagnostics *diagnostics) {
     Workspace *workspace = workspace_new(arena, (FileSystem){0}); // with no folder to look in, it reads no file
+    workspace->sees_stand_ins = true;
     workspace_parse_root(workspace, "<stand-ins>", false, "stand_ins_used", text, strlen(text));
     return check_workspace(arena, workspace, &(CheckRequest){.target = {.name = "cpu", .family = "cpu"}}, diagnostics)
         .module;

@@ -87,20 +87,25 @@ typedef struct Import {
     Span span;
 } Import;
 
+static bool is_visible(const Workspace *workspace, const StdModule *module) {
+    return workspace->sees_stand_ins || strcmp(module->name, "std.stand_ins") != 0;
+}
+
 static const SourceFile *import_std(const Import *import) {
     Workspace *workspace = import->workspace;
     Nearest nearest = {.wanted = import->dotted->text};
     Text all = {.arena = import->diagnostics->arena};
     for (size_t i = 0; i < std_module_count; i++) {
         const StdModule *module = &std_modules[i];
-        if (!name_is(import->dotted, module->name)) continue;
+        if (!name_is(import->dotted, module->name) || !is_visible(workspace, module)) continue;
         Source *source = source_add(&workspace->sources, import->relative_path, module->text, module->length);
         source->is_std = true;
         return add_file(workspace, source, NULL, import->dotted);
     }
     for (size_t i = 0; i < std_module_count; i++) {
+        if (!is_visible(workspace, &std_modules[i])) continue;
         nearest_offer(&nearest, std_modules[i].name);
-        text_format(&all, "%s`%s`", i ? ", " : "", std_modules[i].name);
+        text_format(&all, "%s`%s`", all.bytes.count ? ", " : "", std_modules[i].name);
     }
     Diagnostic *error =
         report_error(import->diagnostics, import->span, "there is no module `%s`", import->dotted->text);

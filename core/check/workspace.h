@@ -27,6 +27,7 @@ typedef struct Workspace {
     NameTable names;
     SourceSet sources;
     FileSystem files;
+    bool sees_stand_ins; // `std.stand_ins` is the compiler's own
     Vec(const char *) includes;
     const char *root_folder;               // "" or ending in `/`; NULL if the root is not a file
     Vec(SourceFile *) loaded;              // the root first
