@@ -9,6 +9,7 @@ local INNER = {}
 ---@class shadelua.FacadeMembers
 ---@field fields string[]
 ---@field methods string[]
+---@field forward? fun(class: table, noun: string, name: string): function makes each method
 
 ---@param class table
 ---@param noun string
@@ -29,13 +30,14 @@ end
 ---@param members shadelua.FacadeMembers
 ---@return fun(inner: any): any wrap
 ---@return fun(value: any): any unwrap the object, given it or its facade; else nil
+---@return table metatable of the facades
 function facade.define(class, noun, members)
   local is_field, methods = {}, {}
   for _, name in ipairs(members.fields) do
     is_field[name] = true
   end
   for _, name in ipairs(members.methods) do
-    methods[name] = forward(class, noun, name)
+    methods[name] = (members.forward or forward)(class, noun, name)
   end
 
   local metatable = { __name = class.__name }
@@ -60,7 +62,7 @@ function facade.define(class, noun, members)
     local own = getmetatable(value)
     return own == metatable and value[INNER] or own == class and value or nil
   end
-  return wrap, unwrap
+  return wrap, unwrap, metatable
 end
 
 return facade

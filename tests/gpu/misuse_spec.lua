@@ -120,7 +120,7 @@ for _, kind in ipairs { "vulkan", "opengl", "cpu" } do
     end)
 
     it("what passes the device's limits", function()
-      lacks(function() make "compute(1024, 1024) fun run() {}" end, "workgroup", "'run'")
+      lacks(function() make "compute(1024, 1024) fun run() {}" end, "workgroup_invocations", "'run'")
       local big = [[
         rec Big { rows: [100000]f32x4; }
         compute(1) fun run(big: uniform Big, res: []f32x4) { res[0] = big.rows[1]; }]]
@@ -164,10 +164,10 @@ describe("validation", function()
   for _, kind in ipairs { "vulkan", "opengl" } do
     it("is raised on " .. kind, function()
       local device <close> = driver.open(kind)
-      local pipeline = device:compute_pipeline(helpers.parse "compute(1) fun run() {}")
+      local pipeline = object.inner(device:compute_pipeline(helpers.parse "compute(1) fun run() {}"))
       local command = { operation = "dispatch", pipeline = pipeline.handle, resources = {}, integers = {} }
       command.x, command.y, command.z = 0, 0, device.limits.groups[3] + 1
-      local _, failure = pcall(object.drive, device, "submit", { commands = { command } })
+      local _, failure = pcall(object.drive, pipeline.device, "submit", { commands = { command } })
       assert.equal("internal", failure.kind)
       support.assert_contains(failure.message, "Dispatch")
     end)

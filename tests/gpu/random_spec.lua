@@ -32,6 +32,10 @@ local METHODS = {
   ["render pass"] = { "pipeline", "bind", "bind", "uniforms", "draw", "draw_indexed", "finish" },
 }
 
+local function noun_of(value)
+  return (getmetatable(value) or {}).noun
+end
+
 local function pick(list)
   return list[math.random(#list)]
 end
@@ -75,16 +79,16 @@ for _, kind in ipairs { "vulkan", "opengl", "cpu" } do
     for round = 0, ROUNDS do
       things = round % 50 == 0 and stock(device, pipelines) or things
       local self, arguments = math.random(5) == 1 and device or pick(things), {}
-      local method = self ~= device and math.random(40) == 1 and "close" or pick(METHODS[self.noun])
+      local method = self ~= device and math.random(40) == 1 and "close" or pick(METHODS[noun_of(self)])
       for index = 1, math.random(0, 3) do
         arguments[index] = anything()
       end
       local ok, result = pcall(self[method], self, table.unpack(arguments))
       if ok then
         worked[method] = true
-        things[#things + 1] = type(result) == "table" and METHODS[result.noun] and result or nil
+        things[#things + 1] = type(result) == "table" and METHODS[noun_of(result)] and result or nil
       elseif type(result) ~= "table" or result.kind == "internal" then
-        error(("round %d, %s:%s: %s"):format(round, self.noun, method, result))
+        error(("round %d, %s:%s: %s"):format(round, noun_of(self), method, result))
       end
     end
     assert.same({ true, true, true }, { worked.dispatch, worked.finish, worked.close })

@@ -6,6 +6,7 @@
 --
 -- A word is 32 bits: an f32 if the Lua number is a float, and else an integer.
 local gpu = require "shadelua.gpu"
+local object = require "shadelua.gpu.object"
 local shade = require "shadelua"
 local support = require "tests.support"
 local targets = require "shadelua.targets.registry"
@@ -70,6 +71,11 @@ function driver.signed(words)
   return unpack_all("i4", driver.pack(words))
 end
 
+-- The driver itself, for running code that no device takes.
+function driver.handle(kind)
+  return object.inner(driver.device(kind)).handle
+end
+
 local function slot_for(pipeline, key)
   if type(key) == "string" then return pipeline:slot(key) end
   for _, binding in ipairs(pipeline.layout.bindings) do
@@ -102,7 +108,7 @@ local function run_on_device(module, contents, settings)
     after[key] = buffer:bytes()
     buffer:close()
   end
-  return after, pipeline.stages[1].code
+  return after, object.inner(pipeline).stages[1].code
 end
 
 -- Dispatches a compute stage once. `source` is Shade text or a module.

@@ -30,7 +30,7 @@
 ---@field features table<string, boolean> named as in `result.features`
 ---@field limits shadelua.driver.Limits
 
----Also `<kind>_slots`, how many descriptors of a kind a stage may use, and `<kind>_bindings`, how far their numbers go.
+---Also the counts of descriptors that a target's limits have, and `<kind>_bindings`, how far a kind's numbers go.
 ---@class shadelua.driver.Limits
 ---@field sets integer
 ---@field push_bytes integer
@@ -40,7 +40,9 @@
 ---@field uniform_alignment integer
 ---@field storage_alignment integer
 ---@field workgroup_invocations integer
----@field workgroup integer[]
+---@field workgroup_x integer
+---@field workgroup_y integer
+---@field workgroup_z integer
 ---@field groups integer[]
 ---@field attributes integer only where the device draws
 ---@field stream_stride integer likewise

@@ -122,10 +122,16 @@ static lua_Integer get_limit(const Gl *gl, GLenum name) {
     return (GLuint)value;
 }
 
-static void set_triple_limit(lua_State *lua, const Gl *gl, const char *field, GLenum name) {
-    GLint values[3] = {0};
-    for (GLuint i = 0; i < 3; i++) gl->GetIntegeri_v(name, i, &values[i]);
-    gpu_set_triple(lua, field, (const uint32_t *)values);
+static void set_compute_limits(lua_State *lua, const Gl *gl) {
+    static const char *const SIZES[] = {"workgroup_x", "workgroup_y", "workgroup_z"};
+    GLint groups[3] = {0};
+    for (GLuint axis = 0; axis < 3; axis++) {
+        GLint size = 0;
+        gl->GetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_SIZE, axis, &size);
+        gl->GetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, axis, &groups[axis]);
+        gpu_set_integer(lua, SIZES[axis], size);
+    }
+    gpu_set_triple(lua, "groups", (const uint32_t *)groups);
 }
 
 static void push_limits(lua_State *lua, const Gl *gl) {
@@ -137,13 +143,13 @@ static void push_limits(lua_State *lua, const Gl *gl) {
     gpu_set_integer(lua, "shared_bytes", get_limit(gl, GL_MAX_COMPUTE_SHARED_MEMORY_SIZE));
     gpu_set_integer(lua, "uniform_alignment", get_limit(gl, GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT));
     gpu_set_integer(lua, "storage_alignment", get_limit(gl, GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT));
-    gpu_set_integer(lua, "uniform_slots", get_limit(gl, GL_MAX_COMPUTE_UNIFORM_BLOCKS));
-    gpu_set_integer(lua, "storage_slots", get_limit(gl, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS));
+    gpu_set_integer(lua, "uniform_buffers", get_limit(gl, GL_MAX_COMPUTE_UNIFORM_BLOCKS));
+    gpu_set_integer(lua, "storage_buffers", get_limit(gl, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS));
     gpu_set_integer(lua, "uniform_bindings", get_limit(gl, GL_MAX_UNIFORM_BUFFER_BINDINGS));
     gpu_set_integer(lua, "storage_bindings", get_limit(gl, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS));
     gpu_set_integer(lua, "workgroup_invocations", get_limit(gl, GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS));
-    gpu_set_integer(lua, "texture_slots", get_limit(gl, GL_MAX_TEXTURE_IMAGE_UNITS));
-    gpu_set_integer(lua, "image_slots", get_limit(gl, GL_MAX_COMPUTE_IMAGE_UNIFORMS));
+    gpu_set_integer(lua, "textures", get_limit(gl, GL_MAX_TEXTURE_IMAGE_UNITS));
+    gpu_set_integer(lua, "images", get_limit(gl, GL_MAX_COMPUTE_IMAGE_UNIFORMS));
     gpu_set_integer(lua, "combined_bindings", get_limit(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS));
     gpu_set_integer(lua, "texture_bindings", get_limit(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS));
     gpu_set_integer(lua, "image_bindings", get_limit(gl, GL_MAX_IMAGE_UNITS));
@@ -151,8 +157,7 @@ static void push_limits(lua_State *lua, const Gl *gl) {
     gpu_set_integer(lua, "stream_stride", get_limit(gl, GL_MAX_VERTEX_ATTRIB_STRIDE));
     gpu_set_integer(lua, "varyings", get_limit(gl, GL_MAX_VARYING_VECTORS));
     gpu_set_integer(lua, "attachments", MAX_COLORS);
-    set_triple_limit(lua, gl, "workgroup", GL_MAX_COMPUTE_WORK_GROUP_SIZE);
-    set_triple_limit(lua, gl, "groups", GL_MAX_COMPUTE_WORK_GROUP_COUNT);
+    set_compute_limits(lua, gl);
 }
 
 static int device_info(lua_State *lua) {

@@ -38,18 +38,20 @@ static void push_limits(lua_State *lua, const VkPhysicalDeviceLimits *limits) {
     gpu_set_integer(lua, "shared_bytes", limits->maxComputeSharedMemorySize);
     gpu_set_integer(lua, "uniform_alignment", (lua_Integer)limits->minUniformBufferOffsetAlignment);
     gpu_set_integer(lua, "storage_alignment", (lua_Integer)limits->minStorageBufferOffsetAlignment);
-    gpu_set_integer(lua, "uniform_slots", limits->maxPerStageDescriptorUniformBuffers);
-    gpu_set_integer(lua, "storage_slots", limits->maxPerStageDescriptorStorageBuffers);
-    gpu_set_integer(lua, "texture_slots", limits->maxPerStageDescriptorSampledImages);
-    gpu_set_integer(lua, "sampler_slots", limits->maxPerStageDescriptorSamplers);
-    gpu_set_integer(lua, "image_slots", limits->maxPerStageDescriptorStorageImages);
+    gpu_set_integer(lua, "uniform_buffers", limits->maxPerStageDescriptorUniformBuffers);
+    gpu_set_integer(lua, "storage_buffers", limits->maxPerStageDescriptorStorageBuffers);
+    gpu_set_integer(lua, "textures", limits->maxPerStageDescriptorSampledImages);
+    gpu_set_integer(lua, "samplers", limits->maxPerStageDescriptorSamplers);
+    gpu_set_integer(lua, "images", limits->maxPerStageDescriptorStorageImages);
     gpu_set_integer(lua, "attributes", limits->maxVertexInputAttributes);
     gpu_set_integer(lua, "stream_stride", limits->maxVertexInputBindingStride);
     gpu_set_integer(lua, "varyings", limits->maxFragmentInputComponents / 4);
     gpu_set_integer(lua, "attachments",
                     limits->maxColorAttachments < MAX_COLORS ? limits->maxColorAttachments : MAX_COLORS);
     gpu_set_integer(lua, "workgroup_invocations", limits->maxComputeWorkGroupInvocations);
-    gpu_set_triple(lua, "workgroup", limits->maxComputeWorkGroupSize);
+    gpu_set_integer(lua, "workgroup_x", limits->maxComputeWorkGroupSize[0]);
+    gpu_set_integer(lua, "workgroup_y", limits->maxComputeWorkGroupSize[1]);
+    gpu_set_integer(lua, "workgroup_z", limits->maxComputeWorkGroupSize[2]);
     gpu_set_triple(lua, "groups", limits->maxComputeWorkGroupCount);
 }
 

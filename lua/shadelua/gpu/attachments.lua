@@ -45,17 +45,18 @@ local function add_colors(self, options)
     misuse.raise("clear has %d colours, but the pass has %d attachments", #clear, #colors)
   end
   for index = 1, #colors do
-    check_attachment(self, colors[index], "attachment " .. index, false)
-    self.colors[index] = colors[index]
+    local texture = object.inner(colors[index])
+    check_attachment(self, texture, "attachment " .. index, false)
+    self.colors[index] = texture
     local color = (is_one_each and clear or { [index] = clear })[index]
-    self.commands[#self.commands + 1] = color and colors[index]:clear_command(color) or nil
+    self.commands[#self.commands + 1] = color and texture:clear_command(color) or nil
   end
 end
 
 ---@param self shadelua.gpu.RenderPass
 ---@param options shadelua.gpu.RenderOptions
 local function add_depth(self, options)
-  local depth, value, first = options.depth, options.clear_depth, self.colors[1]
+  local depth, value, first = object.inner(options.depth), options.clear_depth, self.colors[1]
   if value == nil and (depth == true or options.clear or not first) then
     value = 1
   elseif value and (type(value) ~= "number" or value ~= value or value < 0 or value > 1) then
@@ -104,7 +105,7 @@ function attachments.add(self, options)
   end
   for index, texture in ipairs(resolve) do
     if texture then
-      add_resolve(self, index, texture)
+      add_resolve(self, index, object.inner(texture))
     end
   end
 end

@@ -17,7 +17,7 @@ local ZEROS_AT_ONCE = 1 << 20
 ---@param contents any
 ---@return shadelua.Type
 local function whole_type(given, contents)
-  local info = given.types[given.name]
+  local info = given.types[given.key]
   local last = info.fields and given.types[info.fields[#info.fields].type]
   local is_unsized = info.length == 0 or (last and last.length == 0)
   local is_one_record = info.fields and type(contents) == "table" and type(next(contents)) == "string"
@@ -86,7 +86,7 @@ function Buffer.new(device, given, contents, index_size)
       handle:write(math.min(offset, size - #zeros), zeros)
     end
   end
-  return object.seal({ device = device, handle = handle, size = size, type = whole, index_size = index_size }, Buffer)
+  return setmetatable({ device = device, handle = handle, size = size, type = whole, index_size = index_size }, Buffer)
 end
 
 ---@param device shadelua.gpu.Device
@@ -149,5 +149,7 @@ function Buffer:check_boundary(offset, what)
     misuse.raise("%s, %d, is inside a %s", what, offset, (whole.element or whole).name)
   end
 end
+
+object.show(Buffer, { "device", "size", "type" }, { "bytes", "close", "read", "write" })
 
 return Buffer

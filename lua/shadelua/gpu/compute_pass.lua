@@ -52,4 +52,10 @@ function ComputePass:dispatch_for(x, y, z)
   self:dispatch(counts[1], counts[2], counts[3])
 end
 
+object.show(
+  ComputePass,
+  { "device" },
+  { "pipeline", "bind", "uniforms", "dispatch", "dispatch_for", "finish", "close" }
+)
+
 return ComputePass

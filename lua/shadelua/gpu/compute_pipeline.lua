@@ -11,10 +11,8 @@ local ComputePipeline = object.class "compute pipeline"
 ---@param self shadelua.gpu.ComputePipeline
 local function check_workgroup(self)
   local size, what = self.workgroup, ("the workgroup of '%s'"):format(self.name)
-  for axis, most in ipairs(self.device.limits.workgroup) do
-    if size[axis] > most then
-      misuse.unsupported("workgroup", "%s is %d along axis %d, and the device allows %d", what, size[axis], axis, most)
-    end
+  for axis, limit in ipairs { "workgroup_x", "workgroup_y", "workgroup_z" } do
+    pipeline.check_limit(self, limit, size[axis], what)
   end
   pipeline.check_limit(self, "workgroup_invocations", size[1] * size[2] * size[3], what)
   pipeline.check_limit(self, "shared_bytes", self.stages[1].entry.shared_bytes or 0, what)
@@ -42,5 +40,7 @@ function ComputePipeline:slot(name)
   object.check_self(self, ComputePipeline)
   return pipeline.find_slot(self, name)
 end
+
+object.show(ComputePipeline, { "device", "layout", "warnings" }, { "close", "slot" })
 
 return ComputePipeline

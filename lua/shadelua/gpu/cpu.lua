@@ -51,7 +51,9 @@ function Driver.info()
     uniform_alignment = 4,
     storage_alignment = 4,
     workgroup_invocations = 1024,
-    workgroup = { 1024, 1024, 1024 },
+    workgroup_x = 1024,
+    workgroup_y = 1024,
+    workgroup_z = 1024,
     groups = { 0x7FFFFFFF, 65535, 65535 },
   }
   return { name = "shadelua's evaluator", features = features, limits = limits }

@@ -81,7 +81,7 @@ local function open(kind, options, passed_over)
     draws = info.draws or false,
     handle = handle,
   }
-  fields.device = object.seal(fields, Device)
+  fields.device = setmetatable(fields, Device)
   fields.target = stage.find_target(fields.device, options.target or fields.targets[#fields.targets])
   return fields.device
 end
@@ -178,5 +178,10 @@ function Device:render(options)
   Device.check_draws(self, "render passes")
   return RenderPass.new(self, options)
 end
+
+local METHODS = {
+  "buffer", "index_buffer", "texture", "sampler", "compute_pipeline", "render_pipeline", "compute", "render", "close",
+}
+object.show(Device, { "kind", "name", "target", "draws", "features", "limits", "passed_over" }, METHODS)
 
 return Device

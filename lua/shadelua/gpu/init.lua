@@ -1,6 +1,7 @@
 -- Runs shaders on a GPU, on a software driver, or in the evaluator.
 local Device = require "shadelua.gpu.device"
 local misuse = require "shadelua.gpu.misuse"
+local object = require "shadelua.gpu.object"
 
 local gpu = {}
 
@@ -28,7 +29,7 @@ function gpu.open(kind, options)
     local warning = { severity = "warning", message = message, notes = notes }
     io.stderr:write(require("shadelua.diagnostics").render { warning })
   end
-  return device
+  return object.outer(device)
 end
 
 return gpu

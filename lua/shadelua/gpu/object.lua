@@ -1,5 +1,6 @@
--- What a device and the things that it makes have in common: a class, an owner, and being closed.
+-- What a device and the things that it makes have in common: a class, a facade, an owner, and being closed.
 local errors = require "shadelua.errors"
+local facade = require "shadelua.facade"
 local misuse = require "shadelua.gpu.misuse"
 
 local object = {}
@@ -8,8 +9,68 @@ local object = {}
 ---@field noun string what errors call it
 ---@field device shadelua.gpu.Device a device's is itself
 ---@field closed? boolean
+---@field facade? table
 ---@field handle? shadelua.driver.Object
 ---@field close fun(self: shadelua.gpu.Object) frees it now, and not when it is collected
+
+---By the metatable of an object, and by that of its facade.
+---@type table<table, { wrap: function, unwrap: function }>
+local facades = {}
+
+---The object that a facade stands for. Any other value stays as it is.
+---@param value any
+---@return any
+function object.inner(value)
+  local found = facades[getmetatable(value)]
+  return found and found.unwrap(value) or value
+end
+
+---What a script holds for an object: the same each time. Any other value stays as it is.
+---@param value any
+---@return any
+function object.outer(value)
+  local found = facades[getmetatable(value)]
+  if not found then
+    return value
+  end
+  value.facade = value.facade or found.wrap(value)
+  return value.facade
+end
+
+---@param class table
+---@param name string
+---@return function
+local function forward(class, _, name)
+  return function(...)
+    local given = table.pack(...)
+    for index = 1, given.n do
+      given[index] = object.inner(given[index])
+    end
+    return object.outer(class[name](table.unpack(given, 1, given.n)))
+  end
+end
+
+---Says which members of a class a script sees. It cannot assign the fields: a driver trusts the sizes that they give.
+---@param class table
+---@param fields string[]
+---@param methods string[]
+function object.show(class, fields, methods)
+  local members = { fields = fields, methods = methods, forward = forward }
+  local wrap, unwrap, metatable = facade.define(class, class.noun, members)
+  local index = metatable.__index
+  function metatable:__index(key)
+    return object.outer(index(self, key))
+  end
+  function metatable:__newindex(key, value)
+    if misuse.is_among(key, fields) then
+      misuse.raise("a %s's %s cannot be changed", class.noun, misuse.describe(key))
+    end
+    rawset(self, key, value)
+  end
+  metatable.noun, metatable.__close = class.noun, class.close and forward(class, class.noun, "close")
+  facades[class] = { wrap = wrap, unwrap = unwrap }
+  facades[metatable] = facades[class]
+end
 
 ---@param noun string
 ---@return table
@@ -27,25 +88,6 @@ function object.class(noun)
     self:close()
   end
   return class
-end
-
----An object whose fields cannot be assigned. A driver trusts the sizes that they give.
----@param fields table
----@param class table
----@return any
-function object.seal(fields, class)
-  local metatable = { __index = setmetatable(fields, class), __metatable = class }
-  metatable.__name, metatable.__close = class.__name, class.__close
-  function metatable:__newindex(key, value)
-    if rawget(fields, key) ~= nil then
-      misuse.raise("a %s's %s cannot be changed", class.noun, misuse.describe(key))
-    end
-    rawset(self, key, value)
-  end
-  function metatable.__pairs()
-    return next, fields
-  end
-  return setmetatable({}, metatable)
 end
 
 ---@param value any

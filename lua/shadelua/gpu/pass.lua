@@ -51,7 +51,10 @@ end
 function Pass:bind(slot, resource, extra)
   local found = pipeline.find_slot(pass.current(self), slot)
   local is_list = type(resource) == "table" and not getmetatable(resource)
-  local given = { value = is_list and table.move(resource, 1, #resource, 1, {}) or resource, extra = extra }
+  local given = { value = is_list and {} or resource, extra = extra }
+  for index = 1, is_list and #resource or 0 do
+    given.value[index] = object.inner(resource[index])
+  end
   found:accept(self.device, given)
   self.given[found.name] = given
 end

@@ -4,6 +4,7 @@ local Module = require "shadelua.module"
 local Pipeline = require "shadelua.pipeline"
 local arguments = require "shadelua.arguments"
 local misuse = require "shadelua.gpu.misuse"
+local object = require "shadelua.gpu.object"
 local uniform_text = require "shadelua.gpu.uniform_text"
 
 local picture = {}
@@ -166,11 +167,11 @@ end
 ---@param options shadelua.gpu.PictureOptions
 ---@return shadelua.gpu.Device
 local function open_device(options)
-  local given = options.device
+  local given = object.inner(options.device)
   if getmetatable(given) == Device then
     return given --[[@as shadelua.gpu.Device]]
   elseif given ~= nil then
-    return require("shadelua.gpu").open(given --[[@as shadelua.gpu.Kind]], { target = options.target })
+    return object.inner(require("shadelua.gpu").open(given, { target = options.target }))
   end
   return Device.open_first({ "vulkan", "opengl" }, { target = options.target })
 end

@@ -24,12 +24,12 @@ pipeline.OPTIONS = { "clamp_indices", "constants", "optimize", "target", "warn" 
 
 -- The limits that each kind of descriptor counts against.
 local COUNTS_AS = {
-  uniform = { "uniform" },
-  storage = { "storage" },
-  texture = { "texture" },
-  sampler = { "sampler" },
-  combined = { "texture", "sampler" },
-  image = { "image" },
+  uniform = { "uniform_buffers" },
+  storage = { "storage_buffers" },
+  texture = { "textures" },
+  sampler = { "samplers" },
+  combined = { "textures", "samplers" },
+  image = { "images" },
 }
 
 ---@param self shadelua.gpu.Pipeline
@@ -137,7 +137,7 @@ end
 
 ---@param self shadelua.gpu.Pipeline
 ---@param slot shadelua.gpu.Slot
----@param counts table<string, integer> descriptors so far, by kind
+---@param counts table<string, integer> descriptors so far, by limit
 local function check_descriptor(self, slot, counts)
   local title = slot:title()
   if slot.count == 0 then
@@ -150,9 +150,9 @@ local function check_descriptor(self, slot, counts)
     pipeline.check_limit(self, unit.kind .. "_bindings", unit.binding + slot.count, title)
   end
   pipeline.check_limit(self, slot.kind .. "_bytes", slot.types[slot.type].size or 0, title)
-  for _, kind in ipairs(COUNTS_AS[slot.kind]) do
-    counts[kind] = (counts[kind] or 0) + slot.count
-    pipeline.check_limit(self, kind .. "_slots", counts[kind], title)
+  for _, limit in ipairs(COUNTS_AS[slot.kind]) do
+    counts[limit] = (counts[limit] or 0) + slot.count
+    pipeline.check_limit(self, limit, counts[limit], title)
   end
 end
 

@@ -140,4 +140,6 @@ function RenderPass:draw_indexed(indices, count, instances, first_index, base_ve
   command.buffer = pass.use(self, buffer, "the indices")
 end
 
+object.show(RenderPass, { "device" }, { "pipeline", "bind", "uniforms", "draw", "draw_indexed", "finish", "close" })
+
 return RenderPass

@@ -205,4 +205,6 @@ function RenderPipeline:close()
   end
 end
 
+object.show(RenderPipeline, { "device", "layout", "warnings" }, { "close", "slot" })
+
 return RenderPipeline

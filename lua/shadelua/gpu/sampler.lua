@@ -21,7 +21,9 @@ function Sampler.new(device, options)
   local wrap = misuse.choice(options.wrap or "clamp", "a sampler's wrap", { "clamp", "repeat", "mirror" })
   local compare = options.compare and misuse.choice(options.compare, "a sampler's compare", Sampler.COMPARISONS) or nil
   local handle = object.drive(device, "sampler", { linear = filter == "linear", wrap = wrap, compare = compare })
-  return object.seal({ device = device, handle = handle, filter = filter, wrap = wrap, compare = compare }, Sampler)
+  return setmetatable({ device = device, handle = handle, filter = filter, wrap = wrap, compare = compare }, Sampler)
 end
+
+object.show(Sampler, { "device", "filter", "wrap", "compare" }, { "close" })
 
 return Sampler

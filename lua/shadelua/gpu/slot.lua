@@ -22,7 +22,7 @@ local object = require "shadelua.gpu.object"
 ---@field joins? shadelua.gpu.Slot the earlier half of its combined descriptor
 ---@field levels_uniform? string for GLSL ES
 ---@field units? shadelua.gpu.Unit[] for GLSL, where it goes; `set` and `binding` are then the source's
-local Slot = { noun = "slot" }
+local Slot = { noun = "slot", __name = "shadelua.gpu slot" }
 Slot.__index = Slot
 
 ---What a script gave to `bind` or `uniforms`.
@@ -90,7 +90,7 @@ end
 ---@param whole shadelua.Type
 local function check_buffer_type(slot, whole)
   local held, elements = whole.element or whole, elements_of(slot)
-  local spelling = spell(held.types, held.name)
+  local spelling = spell(held.types, held.key)
   local wanted = slot.type
   if spelling == slot:spelling() then
     return
@@ -271,5 +271,7 @@ function Slot:accept(device, given)
   end
   return bound
 end
+
+object.show(Slot, { "name", "kind", "type" }, {})
 
 return Slot

@@ -100,7 +100,7 @@ function Texture.new(device, options)
   end
   object.account_for(bytes)
   self.device, self.format, self.uses = device, format.name, uses
-  self = object.seal(self, Texture)
+  self = setmetatable(self, Texture)
   object.drive(device, "submit", { commands = { self:clear_command { 0, 0, 0, 0 } } })
   if options.data ~= nil then
     self:write(options.data)
@@ -177,5 +177,11 @@ function Texture:save(path, options)
   local image = { width = copy.width, height = count // copy.width, format = self.format, data = data }
   require("shadelua.gpu.png").save(path, image, options.bits)
 end
+
+object.show(
+  Texture,
+  { "device", "width", "height", "depth", "layers", "levels", "samples", "shape", "format" },
+  { "bytes", "close", "read", "save", "write" }
+)
 
 return Texture

@@ -18,9 +18,7 @@ local shapes = require "shadelua.type.shapes"
 ---@field columns? integer of a matrix
 ---@field rows? integer of a matrix
 ---@field lane_type? string `f32` or the like, in a scalar, a vector, a matrix or an enum
----@field package shape shadelua.Shape
 local Type = { __name = "shadelua.Type" }
-Type.__index = Type
 
 ---@param types table<string, shadelua.TypeInfo>
 ---@param key string
@@ -39,7 +37,7 @@ end
 function Type.new(types, key)
   local info = types[key]
   local self = { name = info.spelling or key, key = key, types = types, kind = info.kind }
-  self.size, self.align, self.shape = info.size, info.align, info.size and shapes.of(types, key)
+  self.size, self.align = info.size, info.align
   self.lanes, self.columns, self.rows, self.lane_type = info.lanes, info.columns, info.rows, lane_type_of(types, key)
   self.members = info.members
   if info.kind == "array" then
@@ -74,17 +72,13 @@ function Type.is(value)
   return getmetatable(value) == Type
 end
 
----The type of a runtime array of this one.
----@return shadelua.Type
-function Type:array()
-  local name = "[]" .. self.key
-  if self.shape.is_unsized then
-    arguments.refuse(("there can be no array of `%s`, which has no fixed size"):format(self.name))
+---@param self shadelua.Type
+---@return shadelua.Shape
+local function shape_of(self)
+  if not self.size then
+    arguments.refuse(("`%s` is a handle, which has no bytes"):format(self.name))
   end
-  local stride = (self.size + self.align - 1) // self.align * self.align
-  self.types[name] = self.types[name]
-    or { kind = "array", element = self.key, stride = stride, length = 0, size = 0, align = self.align }
-  return Type.new(self.types, name)
+  return shapes.of(self.types, self.key)
 end
 
 ---@param self any
@@ -93,6 +87,20 @@ local function check_self(self, method)
   if not Type.is(self) then
     arguments.refuse(("`%s` is a method of a type"):format(method), ("write `type:%s(...)`"):format(method))
   end
+end
+
+---The type of a runtime array of this one.
+---@return shadelua.Type
+function Type:array()
+  check_self(self, "array")
+  local name = "[]" .. self.key
+  if shape_of(self).is_unsized then
+    arguments.refuse(("there can be no array of `%s`, which has no fixed size"):format(self.name))
+  end
+  local stride = (self.size + self.align - 1) // self.align * self.align
+  self.types[name] = self.types[name]
+    or { kind = "array", element = self.key, stride = stride, length = 0, size = 0, align = self.align }
+  return Type.new(self.types, name)
 end
 
 ---The type of one of a record's fields.
@@ -116,7 +124,7 @@ end
 ---@return string bytes
 function Type:pack(value)
   check_self(self, "pack")
-  local bytes, fault = self.shape.pack(value)
+  local bytes, fault = shape_of(self).pack(value)
   if not bytes then
     ---@cast fault shadelua.PackFault
     local part = fault.path == "" and "the value" or ("`%s`"):format((fault.path:gsub("^%.", "")))
@@ -132,13 +140,16 @@ end
 function Type:unpack(bytes, offset)
   check_self(self, "unpack")
   arguments.expect(bytes, "string", "the bytes to unpack")
+  local shape = shape_of(self)
   offset = offset or 0
   if math.type(offset) ~= "integer" or offset < 0 or offset > #bytes then
     arguments.refuse(("the offset must be an integer from 0 to %d, not %s"):format(#bytes, arguments.describe(offset)))
   elseif #bytes - offset < self.size then
     arguments.refuse(("cannot unpack a `%s`, of %d bytes, from %d"):format(self.name, self.size, #bytes - offset))
   end
-  return self.shape.unpack(bytes, offset)
+  return shape.unpack(bytes, offset)
 end
+
+Type.__index = { array = Type.array, field = Type.field, pack = Type.pack, unpack = Type.unpack }
 
 return Type

@@ -39,7 +39,7 @@ local function link(files)
     local extension, code = as_stage(file)
     stages[index] = { stage = STAGES[extension], code = code, is_text = true }
   end
-  local device = driver.device("opengl").handle
+  local device = driver.handle("opengl")
   local ok, made = pcall(device.pipeline, device, { stages = stages, named = {} })
   device:messages()
   if ok then made:close() end

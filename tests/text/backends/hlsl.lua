@@ -18,7 +18,7 @@ end
 
 function backend.run(result, dispatch)
   microsoft.accept(result)
-  local device, defines = driver.device().handle, {}
+  local device, defines = driver.handle(), {}
   for _, constant in ipairs(result.layout.spec) do
     defines[constant.macro] = dispatch.constants[constant.name]
   end
