@@ -297,7 +297,7 @@ function Compilation:run()
   self:describe()
   local bindings = self.tables.bindings
   for index = 1, #bindings do
-    bindings[index].slot = slots.ask(self.target, bindings[index], bindings)
+    bindings[index].slot = self.target:slot(bindings[index], bindings)
   end
   local programs = self:emit()
   self:conclude()

@@ -4,7 +4,6 @@ local core = require "shadelua.core"
 local errors = require "shadelua.errors"
 local facade = require "shadelua.facade"
 local members = require "shadelua.targets.members"
-local slots = require "shadelua.targets.slots"
 local targets = require "shadelua.targets.registry"
 
 ---@class shadelua.Program
@@ -204,7 +203,7 @@ function Program:add_binding(resource)
     end
   end
   add_missing(binding.entries, reached_by)
-  binding.slot = binding.slot or slots.ask(self.target, binding, all)
+  binding.slot = binding.slot or self.target:slot(binding, all)
   table.insert(interface.bindings, binding)
   return binding
 end

@@ -137,7 +137,7 @@ function Msl:define_body(definition, prologue, returns)
   end
   if self.entry then
     -- Its heading will take several lines, so the next statement needs a directive.
-    self.line_offset = math.maxinteger // 2
+    self:unmark()
   end
   self:body(definition, returns)
   self:close()

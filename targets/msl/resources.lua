@@ -1,5 +1,4 @@
 -- Buffers, textures, samplers and constants: how Metal declares them, and what the layout file says of them.
-local target_slots = require "shadelua.targets.slots"
 local textures = require "shadelua.targets.msl.textures"
 
 ---@class shadelua.msl.Printer
@@ -230,7 +229,7 @@ function Msl:place_streams()
     local others = placed_with[stream.entry] or table.move(bindings, 1, #bindings, 1, {})
     ---@type any
     local resource = { name = stream.name, kind = "stream", type = stream.type, count = 1, entries = { stream.entry } }
-    stream.slot = target_slots.ask(self.target, resource, others)
+    stream.slot = self.target:slot(resource, others)
     check_stream(self, stream, others)
     resource.slot, resource.place = stream.slot, stream.place
     placed_with[stream.entry], others[#others + 1] = others, resource

@@ -1,6 +1,4 @@
 -- Metal has no sets. Buffers, textures and samplers each have one short table of slots, shared out among the sets.
-local target_slots = require "shadelua.targets.slots"
-
 local slots = {}
 
 local BUFFERS = { key = "buffer", size = 29, per_set = 8 }
@@ -149,10 +147,9 @@ end
 
 ---@param self shadelua.Target
 ---@param resource shadelua.Binding a stream is one too, of the kind "stream"
----@param bindings? shadelua.Binding[]
+---@param bindings shadelua.Binding[]
 ---@return shadelua.Slot?
 function slots.slot(self, resource, bindings)
-  bindings = bindings or target_slots.neighbours(resource)
   local slot_table = TABLES[resource.kind] or BUFFERS
   local slot
   if resource.kind == "stream" then

@@ -1,5 +1,4 @@
 -- Shade's types and module variables.
-local arguments = require "shadelua.arguments"
 
 ---@class shadelua.shade.Printer
 local Shade = {}
@@ -44,18 +43,21 @@ end
 
 local LAYOUTS = { packed = "#[packed]", std140 = '#[layout("std140")]', std430 = '#[layout("std430")]' }
 
+---@param types table<string, shadelua.TypeInfo>
+---@param key string
 ---@param value any
 ---@return string
-local function spell_default(value)
+local function spell_default(types, key, value)
   if type(value) ~= "table" then
-    return math.type(value) == "float" and require("shadelua.layout.json").float(value) or tostring(value)
+    return (tostring(value):gsub("[^%w_+-]+", ".")) -- whatever the locale's decimal point is
   end
-  local parts = {}
-  for index, key in ipairs(value[1] == nil and arguments.sorted_keys(value) or {}) do
-    parts[index] = key .. ": " .. spell_default(value[key])
+  local info, parts = types[key], {}
+  for _, field in ipairs(info.fields or {}) do
+    local part = value[field.name]
+    parts[#parts + 1] = part ~= nil and field.name .. ": " .. spell_default(types, field.type, part) or nil
   end
   for index, item in ipairs(value) do
-    parts[index] = spell_default(item)
+    parts[index] = spell_default(types, info.element, item)
   end
   return "(" .. table.concat(parts, ", ") .. ")"
 end
@@ -71,7 +73,7 @@ local function note_default(p, type, index)
   if not field or field.default == nil then
     return nil
   end
-  return "// The host must start this at " .. spell_default(field.default) .. "."
+  return "// The host must start this at " .. spell_default(p.layout.types, field.type, field.default) .. "."
 end
 
 function Shade:record_type(type)

@@ -1,6 +1,5 @@
 -- Validates printed Shade by checking it again. The IR allows a little that Shade does not, such as two pointer
 -- arguments that overlap, and this is where that is refused.
-local errors = require "shadelua.errors"
 local shade = require "shadelua"
 
 ---@param program shadelua.Program
@@ -11,10 +10,13 @@ return function(program, code)
   end)
   if ok then
     return
-  elseif not errors.is(failure) then
+  elseif type(failure) ~= "table" then
     error(failure, 0)
   end
-  local fault = assert(errors.first(failure.diagnostics))
+  local fault
+  for _, diagnostic in ipairs(failure.diagnostics) do
+    fault = fault or diagnostic.severity == "error" and diagnostic
+  end
   local line = fault.source and fault.source:match("^%s*(.*)$")
   program:fail {
     message = ("this cannot be said on target `%s`: %s"):format(program.target.name, fault.message),

@@ -149,7 +149,7 @@ end
 function Shade:function_with(heading, body, result)
   local is_void, last = result.kind == "void", body[#body]
   self:open(heading)
-  self.opened = false
+  self:keep_open()
   self:block(body, 1, is_void and last and last.op == "return" and #body - 1 or #body)
   if not (is_void or tree.ends(body)) then
     self:line("return " .. self:item(self:zero_constant(result)) .. ";")

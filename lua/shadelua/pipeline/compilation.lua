@@ -7,7 +7,6 @@ local checks = require "shadelua.checks.registry"
 local errors = require "shadelua.errors"
 local join = require "shadelua.pipeline.join"
 local numbering = require "shadelua.pipeline.numbering"
-local slots = require "shadelua.targets.slots"
 local stages = require "shadelua.pipeline.stages"
 
 ---@class shadelua.PipelineCompilation: shadelua.Compilation
@@ -173,7 +172,7 @@ function PipelineCompilation:place()
   join.share(self.parts)
   local bindings = self:bindings()
   for _, binding in ipairs(bindings) do
-    binding.slot = slots.ask(self.target, binding, bindings)
+    binding.slot = self.target:slot(binding, bindings)
   end
 end
 

@@ -1,6 +1,4 @@
 -- What the checks share: naming stages and resources, and telling which meet.
-local stages = require "shadelua.pipeline.stages"
-
 local resources = {}
 
 ---@param list any[]
@@ -37,7 +35,7 @@ end
 ---@param entry shadelua.Entry
 ---@return string
 function resources.stage_title(entry)
-  return ("the %s stage `%s`"):format(stages.spell(entry.stage), entry.name)
+  return ("the %s stage `%s`"):format(entry.stage:gsub("_", " "), entry.name)
 end
 
 ---@param entry shadelua.Entry

@@ -47,6 +47,11 @@ function Printer:mark(node)
   end
 end
 
+---Gives the next mark a directive, after text whose lines cannot be counted.
+function Printer:unmark()
+  self.line_offset = math.maxinteger // 2
+end
+
 ---Adds one line to the functions' code.
 ---@param text string with no line end in it
 function Printer:line(text)
@@ -62,6 +67,11 @@ function Printer:open(heading)
   self.margin = margin .. self.indent
   self.opened, self.opened_offset = heading:byte() ~= CLOSING_BRACE and #lines, self.line_offset
   self.opened_line = self.marks_lines and #lines - 1 + self.line_offset or self.site.line
+end
+
+---Keeps the block that has just been opened off its heading's line, however short it is.
+function Printer:keep_open()
+  self.opened = false
 end
 
 ---Puts a block of one short statement on its heading's line, if the author had it there.

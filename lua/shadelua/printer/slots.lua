@@ -1,6 +1,4 @@
 -- Slots for an API that has a flat range of them where the source has sets.
-local target_slots = require "shadelua.targets.slots"
-
 local slots = {}
 
 ---@class shadelua.printer.SlotRange
@@ -41,7 +39,7 @@ function slots.choose(range, resource, bindings)
   if fits and count == 1 and not (range.yields and range.yields(resource)) then
     return home
   end
-  local used = used_by_others(range, resource, bindings or target_slots.neighbours(resource))
+  local used = used_by_others(range, resource, bindings or {})
   for slot = home or 0, fits and home + count - 1 or -1 do
     fits = fits and not used[slot]
   end

@@ -1,6 +1,7 @@
 -- The members that a target may have, and how each is checked.
 local arguments = require "shadelua.arguments"
 local core = require "shadelua.core"
+local slots = require "shadelua.targets.slots"
 
 local members = {}
 
@@ -240,8 +241,8 @@ members.standard = {
   features = DECISION,
   disassemble = DECISION,
   front_face = DECISION,
-  slot = DECISION,
-  slot_ranges = DECISION,
+  slot = { type = "function", check = slots.guard },
+  slot_ranges = { type = "function", check = slots.guard_ranges },
   descriptor_binding = DECISION,
   execution_modes = DECISION,
   built_in = DECISION,

@@ -1,4 +1,4 @@
--- Asking a target where its resources go, and the answers that it gives unless it has its own.
+-- Where a target puts its resources unless it says otherwise, and the checks of what it says.
 local answers = require "shadelua.targets.answers"
 local arguments = require "shadelua.arguments"
 
@@ -39,27 +39,10 @@ function slots.default_ranges(_, resource)
   return ranges
 end
 
----@type table<shadelua.Binding, shadelua.Binding[]>
-local asked_among = setmetatable({}, { __mode = "k" })
-
----The list that `slot` was given with a resource, for a base that a user's `slot` calls with the resource alone.
----@param resource shadelua.Binding
----@return shadelua.Binding[] bindings none if the user made the resource
-function slots.neighbours(resource)
-  return asked_among[resource] or {}
-end
-
 ---@param target shadelua.Target
----@param resource shadelua.Binding
----@param bindings shadelua.Binding[]
+---@param given any what its `slot` gave
 ---@return shadelua.Slot?
-function slots.ask(target, resource, bindings)
-  if target.slot == slots.default then
-    return slots.default(target, resource)
-  end
-  asked_among[resource] = bindings
-  local given = target:slot(resource, bindings)
-  asked_among[resource] = nil
+local function checked_slot(target, given)
   if given == nil then
     return nil
   elseif type(given) ~= "table" then
@@ -75,11 +58,26 @@ function slots.ask(target, resource, bindings)
   return slot
 end
 
+---@type table<shadelua.Binding, shadelua.Binding[]>
+local asked_among = setmetatable({}, { __mode = "k" })
+
+---A target's `slot`, with its answer checked. Called with the resource alone, as a base may be, it still gets the list.
+---@param slot function
+---@return function
+function slots.guard(slot)
+  return slot == slots.default and slot or answers.guard(slot, function(self, resource, bindings)
+    local outer = asked_among[resource]
+    asked_among[resource] = bindings or outer
+    local given = slot(self, resource, bindings or outer or {})
+    asked_among[resource] = outer
+    return checked_slot(self, given)
+  end)
+end
+
 ---@param target shadelua.Target
----@param resource shadelua.Binding
+---@param ranges any what its `slot_ranges` gave
 ---@return shadelua.SlotRange[]
-function slots.ask_ranges(target, resource)
-  local ranges = resource.slot and target:slot_ranges(resource) or {}
+local function checked_ranges(target, ranges)
   local wanted = "a list of `{ space = NAME, first = N, count = N }`"
   if not arguments.is_list(ranges) then
     answers.refuse(target, "slot_ranges", ranges, wanted)
@@ -94,22 +92,13 @@ function slots.ask_ranges(target, resource)
   return ranges
 end
 
----Whether each resource takes just the set and binding that the source gave it.
----@param target shadelua.Target
----@param bindings shadelua.Binding[]
----@return boolean
-function slots.keeps_numbers(target, bindings)
-  if target.slot ~= slots.default or target.slot_ranges ~= slots.default_ranges then
-    return false
-  end
-  for index = 1, #bindings do
-    local binding = bindings[index]
-    local slot = binding.slot
-    if slot and (binding.added or slot.set ~= binding.set or slot.binding ~= binding.binding) then
-      return false
-    end
-  end
-  return true
+---A target's `slot_ranges`, with its answer checked.
+---@param ranges function
+---@return function
+function slots.guard_ranges(ranges)
+  return ranges == slots.default_ranges and ranges or answers.guard(ranges, function(self, resource)
+    return checked_ranges(self, ranges(self, resource) or {})
+  end)
 end
 
 return slots

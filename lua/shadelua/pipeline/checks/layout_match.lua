@@ -2,7 +2,6 @@
 local bytes = require "shadelua.pipeline.bytes"
 local checks = require "shadelua.checks"
 local resources = require "shadelua.pipeline.resources"
-local stages = require "shadelua.pipeline.stages"
 local types = require "shadelua.pipeline.types"
 
 ---@param row shadelua.HostBinding
@@ -64,7 +63,7 @@ local function find_fault(all, binding, row)
   end
   for _, kind in ipairs(row.stages and binding.stages or {}) do
     if not resources.holds(row.stages, kind) then
-      return ("does not show it to the %s stage"):format(stages.spell(kind))
+      return ("does not show it to the %s stage"):format((kind:gsub("_", " ")))
     end
   end
   return type_fault(all, binding, row)

@@ -2,7 +2,7 @@
 -- placed them.
 local checks = require "shadelua.checks"
 local resources = require "shadelua.pipeline.resources"
-local slots = require "shadelua.targets.slots"
+local targets = require "shadelua.targets"
 
 ---The first place that both take.
 ---@param ranges shadelua.SlotRange[]
@@ -50,15 +50,31 @@ local function common_user(pipeline, first, second)
   return not is_one_place and resources.separate_stages(pipeline, first, second) and "the pipeline" or nil
 end
 
+---Whether each resource takes just the set and binding that the source gave it, as on Vulkan.
+---@param target shadelua.Target
+---@param bindings shadelua.Binding[]
+---@return boolean
+local function keeps_numbers(target, bindings)
+  for index = 1, #bindings do
+    local binding = bindings[index]
+    local slot = binding.slot
+    if slot and (binding.added or slot.set ~= binding.set or slot.binding ~= binding.binding) then
+      return false
+    end
+  end
+  local vulkan = targets.find("vulkan1.0")
+  return target.slot == vulkan.slot and target.slot_ranges == vulkan.slot_ranges
+end
+
 ---@type shadelua.Check
 local function check(pipeline, report, target)
   local bindings = pipeline.bindings
-  if #bindings < 2 or slots.keeps_numbers(target, bindings) then
+  if #bindings < 2 or keeps_numbers(target, bindings) then
     return
   end
   local ranges = {}
   for later, second in ipairs(bindings) do
-    ranges[later] = slots.ask_ranges(target, second)
+    ranges[later] = second.slot and target:slot_ranges(second) or {}
     for earlier = 1, later - 1 do
       local first, place = bindings[earlier], overlap(ranges[earlier], ranges[later])
       local user = place and common_user(pipeline, first, second)

@@ -1,16 +1,6 @@
 -- `stage-record`: the fragment stage's parameter is not the record that the vertex stage returns.
 local checks = require "shadelua.checks"
-local core = require "shadelua.core"
 local resources = require "shadelua.pipeline.resources"
-
----Two roots may reach one file by different paths, and so know its records by different names.
----@param one shadelua.Place
----@param other shadelua.Place
----@return boolean
-local function are_one_place(one, other)
-  local path = one.file and other.file and core.real_path(one.file)
-  return path and path == core.real_path(other.file) and one.line == other.line and one.column == other.column or false
-end
 
 ---@type shadelua.Check
 local function check(pipeline, report)
@@ -20,7 +10,8 @@ local function check(pipeline, report)
     return
   end
   local returned, taken = pipeline.types[vertex.record], pipeline.types[fragment.record]
-  if returned == taken or returned and are_one_place(returned.place, taken.place) then
+  -- Two roots may reach one file by different paths, and so know its records by different names.
+  if returned == taken or returned and checks.same_place(returned, taken) then
     return
   elseif not returned and vertex.outputs[1] then
     return -- it has `#[output]` variables instead, which `varyings` judges
