@@ -32,10 +32,13 @@ static int open_module(lua_State *L, const char *name) {
     }
 
 OPENER(luaopen_shadelua, "shadelua")
+OPENER(luaopen_shadelua_build, "shadelua.build")
 OPENER(luaopen_shadelua_checks, "shadelua.checks")
 OPENER(luaopen_shadelua_comptime, "shadelua.comptime")
 OPENER(luaopen_shadelua_generators, "shadelua.generators")
+OPENER(luaopen_shadelua_generators_model, "shadelua.generators.model")
 OPENER(luaopen_shadelua_gpu, "shadelua.gpu")
+OPENER(luaopen_shadelua_gpu_png, "shadelua.gpu.png")
 OPENER(luaopen_shadelua_layout, "shadelua.layout")
 OPENER(luaopen_shadelua_printer, "shadelua.printer")
 OPENER(luaopen_shadelua_spirv, "shadelua.spirv")

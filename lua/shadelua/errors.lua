@@ -13,7 +13,7 @@ local errors = {}
 ---@field feature? string "unsupported": what the target lacks
 ---@field form? string "unsupported": the IR text of what needs it
 ---@field interrupted? boolean a run on the CPU was stopped from outside
----@field is_include_only? boolean GLSL with no `main`
+---@field include_only? boolean GLSL with no `main`
 ---@field cause? string in a build, the same for failures that differ only in their path
 ---@field word? string in a build, what to point at in the recipe
 ---@field ir? string "internal": the IR that went wrong

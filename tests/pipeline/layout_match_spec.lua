@@ -71,7 +71,7 @@ describe("layout-match, given a list,", function()
       ["must be a table"] = { 3 },
       ["must be a list"] = { { binding = 0, stages = "vertex" } },
       ["no list of bindings"] = { binding = 0 },
-      ["the version 2"] = { version = 2, bindings = {} },
+      ["is version 2"] = { version = 2, bindings = {} },
       ["do not describe `A`"] =
         { bindings = { { binding = 0, type = "A" } }, types = { A = { kind = "array", size = 4 } } },
     } do

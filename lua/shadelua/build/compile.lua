@@ -90,7 +90,7 @@ local function compile_traced(job, recipe_reads)
     local _ <close> = trace.into(inputs, environment.loaded_reads)
     result, failure = jobs.attempt(compile, job)
   end
-  if failure and failure.is_include_only and not job.is_named then
+  if failure and failure.include_only and not job.is_named then
     result, failure = { files = {} }, nil
   end
   trace.merge(inputs, environment.loaded_reads)

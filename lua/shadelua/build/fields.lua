@@ -141,12 +141,13 @@ local function is_plain(value, depth)
   return getmetatable(value) == nil
 end
 
----What `build.pipeline` returns has this metatable.
-fields.Pipeline = { __name = "shadelua.build.Pipeline" }
+---Declarations, by what `build.pipeline` returned for them.
+---@type table<table, table>
+fields.pipelines = setmetatable({}, { __mode = "k" })
 
 ---@type shadelua.build.Check
 local function layout(value)
-  if is_text(value) or getmetatable(value) == fields.Pipeline then
+  if is_text(value) or fields.pipelines[value] then
     return nil
   elseif type(value) ~= "table" or not is_plain(value, 0) then
     return "a list of bindings as plain data, the path of a layout file, or what `build.pipeline` returned"

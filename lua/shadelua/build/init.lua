@@ -43,7 +43,9 @@ end
 ---@param definition table
 ---@return table pipeline to give as another's `layout`
 function build.pipeline(definition)
-  return setmetatable({ declaration = recipe.declare("pipeline", definition) }, fields.Pipeline)
+  local token = setmetatable({}, { __name = "shadelua.build.Pipeline" })
+  fields.pipelines[token] = recipe.declare("pipeline", definition)
+  return token
 end
 
 ---Makes files with a function.

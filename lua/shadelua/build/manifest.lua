@@ -1,5 +1,6 @@
 -- `manifest.json`: every output, with where it came from. docs/build.md describes it.
 local arguments = require "shadelua.arguments"
+local errors = require "shadelua.errors"
 local excerpt = require "shadelua.diagnostics.excerpt"
 local home = require "shadelua.build.home"
 local host = require "shadelua.host"
@@ -148,11 +149,24 @@ function manifest.patch(text, replaced, out)
   return table.concat(parts)
 end
 
----Whether some shadelua wrote this.
----@param text string
----@return boolean
-function manifest.is_ours(text)
-  return text:find('^{\n  "version": %d+,\n  "generator": "shadelua",') ~= nil
+---@param text string or just its start
+---@return number? version if some shadelua wrote it
+function manifest.version_of(text)
+  return tonumber(text:match('^{
+  "version": (%d+),
+  "generator": "shadelua",') or "")
+end
+
+---Raises if a later shadelua wrote the file, since this one could not tell which outputs are the build's own.
+---@param path string
+function manifest.refuse_newer(path)
+  local file <close> = io.open(home.locate(path), "rb")
+  local version = manifest.version_of(file and file:read(2 * #HEADING) or "")
+  if version and version > VERSION then
+    local message = "`%s` is version %s, but this shadelua reads only up to version %d"
+    local hint = "use a newer one, or give the build another `out`"
+    error(errors.plain("io", message:format(home.show(path), version, VERSION), hint))
+  end
 end
 
 local KINDS = { code = true, host = true, rule = true }

@@ -127,8 +127,8 @@ local function pipeline_of(declaration, resolve)
   end
   if type(given.layout) == "string" then
     pipeline.layout = resolve(given.layout)
-  elseif getmetatable(given.layout) == fields.Pipeline then
-    pipeline.layout = { pipeline_to_fit = pipeline_of(given.layout.declaration, resolve) }
+  elseif fields.pipelines[given.layout] then
+    pipeline.layout = { pipeline_to_fit = pipeline_of(fields.pipelines[given.layout], resolve) }
   end
   return pipeline
 end

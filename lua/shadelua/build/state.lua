@@ -86,7 +86,7 @@ function State:exists()
   if host.identify(self:own_file("")) then
     return true
   end
-  return require("shadelua.build.manifest").is_ours(read(self.manifest) or "")
+  return require("shadelua.build.manifest").version_of(read(self.manifest) or "") ~= nil
 end
 
 ---Keeps other builds out until this is closed.
@@ -96,6 +96,7 @@ function State:take_lock(on_wait)
     local message = ("`%s` was not made by shadelua"):format(home.show(self.manifest))
     error(errors.plain("io", message, "remove it, or give the build another `out`"))
   end
+  require("shadelua.build.manifest").refuse_newer(self.manifest)
   local has_waited = false
   while not self.lock do
     disk.make_folder(self:own_file(""))

@@ -108,7 +108,7 @@ return function(source, shared)
     if module then
       outcome, failure = jobs.attempt(compile, module, target, shared.compile_options)
     end
-    if failure and rawget(failure, "is_include_only") then
+    if failure and failure.include_only then
       return { read = {} }
     end
     outcomes[index] = failure and failed(failure) or outcome

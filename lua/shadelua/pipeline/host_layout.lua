@@ -130,8 +130,12 @@ end
 function host_layout.of_tables(tables, title)
   local name = tables.pipeline or tables.module
   title = title or type(name) == "string" and ("the layout of `%s`"):format(name) or "the layout"
-  if tables.version ~= nil and tables.version ~= require("shadelua.layout.tables").VERSION then
-    arguments.refuse(("%s has the version %s, which this shadelua cannot read"):format(title, tostring(tables.version)))
+  local version, newest = tables.version, require("shadelua.layout.tables").VERSION
+  if version ~= nil and (type(version) ~= "number" or version < 1) then
+    arguments.refuse(("the `version` of %s cannot be %s"):format(title, arguments.describe(version)))
+  elseif version and version > newest then
+    local message = "%s is version %s, but this shadelua reads only up to version %d"
+    arguments.refuse(message:format(title, version, newest), "use a newer one")
   elseif not arguments.is_list(tables.bindings) then
     arguments.refuse(("the `bindings` of %s must be a list"):format(title))
   end

@@ -96,7 +96,7 @@ end
 ---@param hint string
 local function refuse_whole(source, message, hint)
   local failure = errors.plain("compile", message:format(source.path), hint)
-  rawset(failure, "is_include_only", not source.code:find("%f[%w_]main%s*%(") or nil)
+  failure.include_only = not source.code:find("%f[%w_]main%s*%(") or nil
   error(failure)
 end
 
