@@ -152,9 +152,7 @@ end
 ---@param text string or just its start
 ---@return number? version if some shadelua wrote it
 function manifest.version_of(text)
-  return tonumber(text:match('^{
-  "version": (%d+),
-  "generator": "shadelua",') or "")
+  return tonumber(text:match('^{\n  "version": (%d+),\n  "generator": "shadelua",') or "")
 end
 
 ---Raises if a later shadelua wrote the file, since this one could not tell which outputs are the build's own.

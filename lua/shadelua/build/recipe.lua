@@ -45,7 +45,7 @@ end
 ---@param copies table<table, table>
 ---@return any
 local function copy(value, copies)
-  if type(value) ~= "table" or getmetatable(value) == fields.Pipeline then
+  if type(value) ~= "table" or fields.pipelines[value] then
     return value
   elseif not copies[value] then
     copies[value] = {}
