@@ -37,15 +37,15 @@ typedef struct Diagnostics {
 } Diagnostics;
 
 // These always return a diagnostic to add to, even when it is not kept.
-Diagnostic *report_error(Diagnostics *diagnostics, Span span, const char *format, ...) PRINTF_LIKE(3);
-Diagnostic *report_warning(Diagnostics *diagnostics, Span span, const char *format, ...) PRINTF_LIKE(3);
-Diagnostic *report_message(Diagnostics *diagnostics, Severity severity, Span span, const char *message);
+RARE Diagnostic *report_error(Diagnostics *diagnostics, Span span, const char *format, ...) PRINTF_LIKE(3);
+RARE Diagnostic *report_warning(Diagnostics *diagnostics, Span span, const char *format, ...) PRINTF_LIKE(3);
+RARE Diagnostic *report_message(Diagnostics *diagnostics, Severity severity, Span span, const char *message);
 
 // By place: file by file, from the top.
 void diagnostics_sort(Diagnostics *diagnostics);
 
-void diagnostic_note(Diagnostic *diagnostic, Span span, const char *format, ...) PRINTF_LIKE(3);
-void diagnostic_hint(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2);
+RARE void diagnostic_note(Diagnostic *diagnostic, Span span, const char *format, ...) PRINTF_LIKE(3);
+RARE void diagnostic_hint(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2);
 // Hints "did you mean" and returns true if a candidate was near enough.
 bool diagnostic_suggest(Diagnostic *diagnostic, const Nearest *nearest);
 

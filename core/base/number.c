@@ -10,11 +10,10 @@
 
 enum {
     DECISIVE_DIGITS = 780, // no tie between two doubles has more
-    EXACT_DIGITS = 15,     // so many always fit a double
     EXPONENT_LIMIT = 1000000000,
 };
 
-static const double exact_powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+const double number_exact_powers[NUMBER_EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                       1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 static int64_t parse_exponent(const char *at, const char *end) {
@@ -27,7 +26,7 @@ static int64_t parse_exponent(const char *at, const char *end) {
     return is_negative ? -exponent : exponent;
 }
 
-static OUT_OF_LINE double parse_any_decimal(const char *text, size_t length) {
+double number_parse_decimal(const char *text, size_t length) {
     char digits[DECISIVE_DIGITS + 32];
     size_t count = 0;
     uint64_t whole = 0;
@@ -48,27 +47,11 @@ static OUT_OF_LINE double parse_any_decimal(const char *text, size_t length) {
     }
     if (!count) return 0;
     exponent += parse_exponent(text, end);
-    if (count <= EXACT_DIGITS && llabs(exponent) < (int64_t)COUNT_OF(exact_powers)) {
-        return exponent < 0 ? (double)whole / exact_powers[-exponent] : (double)whole * exact_powers[exponent];
+    if (count <= NUMBER_EXACT_DIGITS && llabs(exponent) < NUMBER_EXACT_POWERS) {
+        return exponent < 0 ? (double)whole / number_exact_powers[-exponent] : (double)whole * number_exact_powers[exponent];
     }
     snprintf(digits + count, sizeof digits - count, "e%" PRId64, exponent);
     return strtod(digits, NULL);
-}
-
-// Nearly every literal is a few digits around a point, and one exact division gives those.
-double number_parse_decimal(const char *text, size_t length) {
-    if (length > EXACT_DIGITS) return parse_any_decimal(text, length);
-    int64_t whole = 0;
-    size_t decimals = 0;
-    for (size_t i = 0; i < length; i++) {
-        if (text[i] > '9') return parse_any_decimal(text, length);
-        if (text[i] == '.') {
-            decimals = length - i - 1;
-        } else {
-            whole = whole * 10 + (text[i] - '0');
-        }
-    }
-    return (double)whole / exact_powers[decimals];
 }
 
 // digits * 10^exponent
@@ -100,8 +83,8 @@ static bool reads_back(Decimal decimal, double value, uint32_t bits) {
 static bool has_six_digits(double value, Decimal *decimal) {
     enum { MOST_PLACES = 10 };
     int places = 0;
-    while (places < MOST_PLACES && value * exact_powers[places] < 1e5) places++;
-    double power = exact_powers[places], digits = nearbyint(value * power);
+    while (places < MOST_PLACES && value * number_exact_powers[places] < 1e5) places++;
+    double power = number_exact_powers[places], digits = nearbyint(value * power);
     if (digits > 1e6) return false;
     *decimal = (Decimal){(uint64_t)digits, -places};
     return (float)(digits / power) == (float)value && (float)digits / (float)power == (float)value;
@@ -168,6 +151,12 @@ static NarrowFloat narrow_float(uint32_t bits) {
 }
 
 uint64_t number_to_bits(double value, uint32_t bits) {
+    if (bits == 32 && !isnan(value)) {
+        float single = (float)value;
+        uint32_t pattern = 0;
+        memcpy(&pattern, &single, sizeof pattern);
+        return pattern;
+    }
     if (!isnan(value)) value = number_round(value, bits);
     uint64_t wide = 0;
     memcpy(&wide, &value, sizeof wide);

@@ -156,7 +156,7 @@ struct Checker {
 };
 
 // report.c: errors, with the generic copy and the `$for` pass that they arose in.
-Diagnostic *error_at(Checker *c, Span span, const char *format, ...) PRINTF_LIKE(3);
+RARE Diagnostic *error_at(Checker *c, Span span, const char *format, ...) PRINTF_LIKE(3);
 // An error about `span`, which `calls` lead to. Inside a std module it moves to the user's call.
 Diagnostic *error_through_calls(Checker *c, const IrCallChain *calls, Span span, const char *message);
 const char *spell(Checker *c, const Type *type);

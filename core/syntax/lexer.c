@@ -1,5 +1,7 @@
 #include "syntax/lexer.h"
 
+#include "base/number.h"
+
 #define X(name, spelling) [TOKEN_##name] = (spelling),
 static const char *const spellings[TOKEN_KIND_COUNT] = {PUNCTUATION(X) KEYWORDS(X)};
 #undef X
@@ -14,13 +16,16 @@ static const char *const spellings[TOKEN_KIND_COUNT] = {PUNCTUATION(X) KEYWORDS(
 const uint8_t byte_classes[256] = {
     [' '] = BYTE_BLANK, ['\n'] = BYTE_BLANK, ['\t'] = BYTE_BLANK, ['\f'] = BYTE_BLANK, ['\v'] = BYTE_BLANK,
     FIVE('0', BYTE_DIGIT), FIVE('5', BYTE_DIGIT), ALPHABET('a'), ALPHABET('A'), ['_'] = BYTE_LETTER,
-};
-
-// The characters that are a token whatever follows them.
-static const uint8_t lone_tokens[256] = {
     ['('] = TOKEN_OPEN_PAREN, [')'] = TOKEN_CLOSE_PAREN, ['['] = TOKEN_OPEN_BRACKET, [']'] = TOKEN_CLOSE_BRACKET,
     ['{'] = TOKEN_OPEN_BRACE, ['}'] = TOKEN_CLOSE_BRACE, [','] = TOKEN_COMMA, [';'] = TOKEN_SEMICOLON,
     ['?'] = TOKEN_QUESTION, ['#'] = TOKEN_HASH, ['~'] = TOKEN_TILDE, ['@'] = TOKEN_AT,
+};
+
+// The characters that are a token if a space follows them.
+static const uint8_t spaced_tokens[256] = {
+    ['+'] = TOKEN_PLUS, ['-'] = TOKEN_MINUS, ['*'] = TOKEN_STAR, ['/'] = TOKEN_SLASH, ['%'] = TOKEN_PERCENT,
+    ['='] = TOKEN_ASSIGN, ['<'] = TOKEN_LESS, ['>'] = TOKEN_GREATER, [':'] = TOKEN_COLON, ['&'] = TOKEN_AMPERSAND,
+    ['|'] = TOKEN_BAR, ['^'] = TOKEN_CARET,
 };
 // clang-format on
 
@@ -80,27 +85,40 @@ static const char *skip_rare_blank(Lexer *lexer, const char *at) {
     return (uint8_t)*at >= 0x80 ? skip_odd_space(lexer, at) : at;
 }
 
-static OUT_OF_LINE TokenKind classify_word(const Name *name) {
+static void mark_keywords(NameTable *names) {
     for (TokenKind kind = TOKEN_NAME + 1; kind < TOKEN_KIND_COUNT; kind++) {
-        if (name_is(name, spellings[kind])) return kind;
+        name_intern(names, spellings[kind], strlen(spellings[kind]))->keyword = (uint8_t)(kind - TOKEN_NAME);
     }
-    return TOKEN_NAME;
+    names->has_keywords = true;
 }
 
-static inline TokenKind scan_word(Lexer *lexer, const char *start) {
-    const char *at = start + 1;
-    while (is_name_part(*at)) at++;
-    if ((uint8_t)*at >= 0x80 && scan_stray(lexer, start) == TOKEN_NAME && lexer->at > at) return TOKEN_NAME;
-    Name *name = name_intern(lexer->names, start, (size_t)(at - start));
-    if (!name->token) name->token = (uint8_t)classify_word(name);
+// ASCII letters and digits.
+typedef struct Letters {
+    const char *end;
+    uint64_t hash;
+} Letters;
+
+static inline Letters skip_letters(const char *start) {
+    Letters letters = {start + 1, name_hash_step(0, *start)};
+    while (is_name_part(*letters.end)) letters.hash = name_hash_step(letters.hash, *letters.end++);
+    return letters;
+}
+
+static inline TokenKind take_word(Lexer *lexer, const Name *name, const char *end) {
     lexer->token.name = name;
-    lexer->at = at;
-    return (TokenKind)name->token;
+    lexer->at = end;
+    return (TokenKind)(TOKEN_NAME + name->keyword);
+}
+
+static inline TokenKind scan_word(Lexer *lexer, const char *start, Letters letters) {
+    const char *end = letters.end;
+    if ((uint8_t)*end >= 0x80 && scan_stray(lexer, start) == TOKEN_NAME && lexer->at > end) return TOKEN_NAME;
+    return take_word(lexer, name_intern_hashed(lexer->names, start, (size_t)(end - start), letters.hash), end);
 }
 
 static TokenKind scan_dollar(Lexer *lexer, const char *start) {
     if (!is_name_start(start[1])) return scan_stray(lexer, start);
-    switch (scan_word(lexer, start + 1)) {
+    switch (scan_word(lexer, start + 1, skip_letters(start + 1))) {
     case TOKEN_IF: return TOKEN_STATIC_IF;
     case TOKEN_ELSE: return TOKEN_STATIC_ELSE;
     case TOKEN_FOR: return TOKEN_STATIC_FOR;
@@ -175,20 +193,67 @@ static inline const char *skip_blanks(const char *at) {
     return at;
 }
 
-static OUT_OF_LINE void next_word(Lexer *lexer, const char *start) {
-    finish_token(lexer, start, scan_word(lexer, start));
+static OUT_OF_LINE void next_rare_word(Lexer *lexer, const char *start, Letters letters) {
+    finish_token(lexer, start, scan_word(lexer, start, letters));
+}
+
+static inline void next_word(Lexer *lexer, const char *start) {
+    Letters letters = skip_letters(start);
+    const Name *name = name_at_hand(lexer->names, (size_t)(letters.end - start), letters.hash);
+    if (name && (uint8_t)*letters.end < 0x80) {
+        finish_token(lexer, start, take_word(lexer, name, letters.end));
+    } else {
+        next_rare_word(lexer, start, letters);
+    }
 }
 
 static OUT_OF_LINE void next_symbol(Lexer *lexer, const char *start) {
+    lexer->at = start + 1;
     finish_token(lexer, start, scan_symbol(lexer, start));
 }
 
-static inline void next_at(Lexer *lexer, const char *start) {
+static inline const char *add_digits(const char *at, uint64_t *number) {
+    for (; is_digit(*at); at++) *number = *number * 10 + (uint64_t)(*at - '0');
+    return at;
+}
+
+// Nearly every number is a few digits, perhaps around a point.
+static inline void next_number(Lexer *lexer, const char *start) {
+    uint64_t digits = 0;
+    const char *point = add_digits(start, &digits);
+    const char *end = *point == '.' && is_digit(point[1]) ? add_digits(point + 1, &digits) : point;
+    lexer->at = end;
+    if (is_name_part(*end) || *end == '.' || end - start > NUMBER_EXACT_DIGITS || (*start == '0' && point > start + 1)) {
+        next_symbol(lexer, start);
+    } else if (end == point) {
+        lexer->token.integer = digits;
+        finish_token(lexer, start, TOKEN_INTEGER);
+    } else {
+        lexer->token.real = number_from_digits(digits, (size_t)(end - point - 1));
+        finish_token(lexer, start, TOKEN_FLOAT);
+    }
+}
+
+static inline void next_character(Lexer *lexer, const char *start, TokenKind kind) {
     lexer->at = start + 1;
-    if (lone_tokens[(uint8_t)*start]) {
-        finish_token(lexer, start, lone_tokens[(uint8_t)*start]);
-    } else if (is_name_start(*start)) {
+    finish_token(lexer, start, kind);
+}
+
+static void next_after_rare_blanks(Lexer *lexer, const char *start);
+
+static IN_LINE void next_at(Lexer *lexer, const char *start, bool may_be_blank) {
+    uint8_t first = (uint8_t)*start;
+    uint8_t class = byte_classes[first];
+    if (class == BYTE_LETTER) {
         next_word(lexer, start);
+    } else if (class == BYTE_DIGIT) {
+        next_number(lexer, start);
+    } else if (class) {
+        next_character(lexer, start, class);
+    } else if (spaced_tokens[first] && start[1] == ' ') {
+        next_character(lexer, start, spaced_tokens[first]);
+    } else if (may_be_blank && (first == '/' || first >= 0x80)) {
+        next_after_rare_blanks(lexer, start);
     } else {
         next_symbol(lexer, start);
     }
@@ -196,21 +261,17 @@ static inline void next_at(Lexer *lexer, const char *start) {
 
 static OUT_OF_LINE void next_after_rare_blanks(Lexer *lexer, const char *start) {
     for (const char *after; (after = skip_rare_blank(lexer, start)) != start;) start = skip_blanks(after);
-    next_at(lexer, start);
+    next_at(lexer, start, false);
 }
 
 void lexer_next(Lexer *lexer) {
     lexer->previous_end = lexer->token.span.start + lexer->token.span.length;
     lexer->doc = (Span){0};
-    const char *start = skip_blanks(lexer->at);
-    if (*start == '/' || (uint8_t)*start >= 0x80) {
-        next_after_rare_blanks(lexer, start);
-    } else {
-        next_at(lexer, start);
-    }
+    next_at(lexer, skip_blanks(lexer->at), true);
 }
 
 Lexer lexer_start(Arena *arena, NameTable *names, const Source *source, Diagnostics *diagnostics) {
+    if (!names->has_keywords) mark_keywords(names);
     Lexer lexer = {
         .token.span.start = source->start,
         .at = source->text,

@@ -104,7 +104,8 @@ static inline bool is_digit(char c) {
     return (uint8_t)(c - '0') < 10;
 }
 
-enum { BYTE_BLANK = 1, BYTE_DIGIT, BYTE_LETTER };
+// What a byte starts. Below these, its class is the token that it is whatever follows, or 0.
+enum { BYTE_BLANK = TOKEN_KIND_COUNT, BYTE_DIGIT, BYTE_LETTER };
 extern const uint8_t byte_classes[256];
 
 static inline bool is_name_start(char c) {
@@ -116,7 +117,7 @@ static inline bool is_name_part(char c) {
 }
 
 // `hint` may be NULL.
-void lexer_report(const Lexer *lexer, Span span, const char *hint, const char *format, ...) PRINTF_LIKE(4);
+RARE void lexer_report(const Lexer *lexer, Span span, const char *hint, const char *format, ...) PRINTF_LIKE(4);
 
 TokenKind scan_number(Lexer *lexer, const char *start);
 TokenKind scan_string(Lexer *lexer, const char *start);

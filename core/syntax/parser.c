@@ -132,37 +132,9 @@ void climb_ladder(Parser *p) {
     give_up(p);
 }
 
-Bracket open_bracket(Parser *p) {
-    // Each closing bracket follows its opener in TokenKind.
-    Bracket bracket = {token_span(p), token_kind(p) + 1, p->brace_is_body};
-    p->open_lists += at(p, TOKEN_OPEN_BRACE);
-    p->brace_is_body = false;
-    advance(p);
-    nest(p);
-    return bracket;
-}
-
-static OUT_OF_LINE void fail_unclosed(Parser *p, Bracket bracket, const char *alternative) {
-    const char *what = arena_format(p->arena, "%s`%s`", alternative, token_spelling(bracket.closer));
-    diagnostic_note(fail_missing(p, what, true), bracket.opener, "this `%s` is still open",
-                    token_spelling(bracket.closer - 1));
-}
-
-void close_bracket(Parser *p, Bracket bracket) {
-    p->nesting--;
-    p->brace_is_body = bracket.outer_brace_is_body;
-    if (accept(p, bracket.closer)) {
-        p->open_lists -= bracket.closer == TOKEN_CLOSE_BRACE;
-    } else {
-        fail_unclosed(p, bracket, "");
-    }
-}
-
-bool next_item(Parser *p, Bracket bracket, bool is_first) {
-    if (!is_first && !accept(p, TOKEN_COMMA) && !at(p, bracket.closer)) fail_unclosed(p, bracket, "`,` or ");
-    if (!at(p, bracket.closer) && !at(p, TOKEN_HALT) && !at(p, TOKEN_END) && !at(p, TOKEN_SEMICOLON)) return true;
-    close_bracket(p, bracket);
-    return false;
+void fail_unclosed(Parser *p, Span opener, TokenKind closer, const char *alternative) {
+    const char *what = arena_format(p->arena, "%s`%s`", alternative, token_spelling(closer));
+    diagnostic_note(fail_missing(p, what, true), opener, "this `%s` is still open", token_spelling(closer - 1));
 }
 
 // A NUL outside a comment means that the file is not source at all, which is the only thing worth saying about it.

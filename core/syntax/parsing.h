@@ -70,13 +70,13 @@ Token peek(const Parser *p, uint32_t distance);
 const char *token_text(const Parser *p);
 
 // An error that parsing can go on from.
-Diagnostic *parser_error(Parser *p, Span span, const char *format, ...) PRINTF_LIKE(3);
+RARE Diagnostic *parser_error(Parser *p, Span span, const char *format, ...) PRINTF_LIKE(3);
 // An error that it cannot. The current token turns into TOKEN_HALT, which no rule takes and under which nothing is
 // reported, so every rule returns until one recovers. What they return is never NULL, but is fit only to be dropped.
-Diagnostic *parser_fail(Parser *p, Span span, const char *format, ...) PRINTF_LIKE(3);
+RARE Diagnostic *parser_fail(Parser *p, Span span, const char *format, ...) PRINTF_LIKE(3);
 // "expected `what`, found ...", with a hint if the token is another language's.
-Diagnostic *fail_expected(Parser *p, const char *what);
-void halt(Parser *p);
+RARE Diagnostic *fail_expected(Parser *p, const char *what);
+RARE void halt(Parser *p);
 // Halts for the rest of the file.
 void give_up(Parser *p);
 
@@ -85,7 +85,7 @@ void expect_semicolon(Parser *p);
 // `what` is "a field's name" or the like. NULL after an error.
 const Name *expect_name(Parser *p, const char *what, Span *span);
 
-void fail_too_deep(Parser *p);
+RARE void fail_too_deep(Parser *p);
 void climb_ladder(Parser *p);
 
 static inline void nest(Parser *p) {
@@ -100,10 +100,37 @@ typedef struct Bracket {
 } Bracket;
 
 // Takes the current token, an opening bracket.
-Bracket open_bracket(Parser *p);
-void close_bracket(Parser *p, Bracket bracket);
+static inline Bracket open_bracket(Parser *p) {
+    // Each closing bracket follows its opener in TokenKind.
+    Bracket bracket = {token_span(p), token_kind(p) + 1, p->brace_is_body};
+    p->open_lists += at(p, TOKEN_OPEN_BRACE);
+    p->brace_is_body = false;
+    advance(p);
+    nest(p);
+    return bracket;
+}
+
+RARE void fail_unclosed(Parser *p, Span opener, TokenKind closer, const char *alternative);
+
+static IN_LINE void close_bracket(Parser *p, Bracket bracket) {
+    p->nesting--;
+    p->brace_is_body = bracket.outer_brace_is_body;
+    if (accept(p, bracket.closer)) {
+        p->open_lists -= bracket.closer == TOKEN_CLOSE_BRACE;
+    } else {
+        fail_unclosed(p, bracket.opener, bracket.closer, "");
+    }
+}
+
 // Whether an item of a `list` comes next; if not, closes the bracket.
-bool next_item(Parser *p, Bracket bracket, bool is_first);
+static IN_LINE bool next_item(Parser *p, Bracket bracket, bool is_first) {
+    if (!is_first && !accept(p, TOKEN_COMMA) && !at(p, bracket.closer)) {
+        fail_unclosed(p, bracket.opener, bracket.closer, "`,` or ");
+    }
+    if (!at(p, bracket.closer) && !at(p, TOKEN_HALT) && !at(p, TOKEN_END) && !at(p, TOKEN_SEMICOLON)) return true;
+    close_bracket(p, bracket);
+    return false;
+}
 
 // recovery.c: finding a place to go on from. Each `recover` does nothing unless the parser is halted.
 
@@ -134,9 +161,9 @@ void refuse_statement(Parser *p);
 // At `float x` and the like, in place of a field or a parameter. False, and nothing done, if it is not one.
 bool refuse_member(Parser *p);
 // At `++` or `--`. `operand` is what came before it, or NULL.
-void refuse_increment(Parser *p, const Expr *operand);
+RARE void refuse_increment(Parser *p, const Expr *operand);
 // At the `<` after `name`.
-void refuse_angle_brackets(Parser *p, const Expr *name);
+RARE void refuse_angle_brackets(Parser *p, const Expr *name);
 // At `@`, or at a `#` that starts no decorator. Each reports and goes on after it.
 void skip_attribute(Parser *p);
 void skip_preprocessor_line(Parser *p);
