@@ -23,8 +23,9 @@ static IrValue *side_value(Checker *c, const Operand sides[2], uint32_t i, const
 
 static Operand check_comparison(Checker *c, const Expr *expr, Assertion *assertion) {
     Operand sides[2] = {check_value(c, expr->left)};
-    sides[1] = check_right_operand(c, sides[0], expr);
-    Operand result = apply_binary(c, expr->op, sides[0], sides[1], operator_span(expr));
+    check_right_operand(c, &sides[0], expr, &sides[1]);
+    Operand result = sides[0];
+    apply_binary(c, expr->op, &result, &sides[1], operator_span(expr));
     result.span = expr->span;
     if (result.kind != OPERAND_VALUE) return result;
     for (uint32_t i = 0; i < 2; i++) assertion->operands[1 + i] = side_value(c, sides, i, result.value);

@@ -13,7 +13,7 @@ static const char *describe_scalars(uint32_t scalars) {
     }
 }
 
-static void refuse_argument(Checker *c, IrOp op, Operand argument) {
+static RARE void refuse_argument(Checker *c, IrOp op, Operand argument) {
     static const char *const shapes[] = {
         [SHAPE_ANY] = "",
         [SHAPE_SCALAR] = "a pointer to ",
@@ -55,30 +55,30 @@ static bool accepts(IrOp op, const Type *type) {
 }
 
 // The argument that gives the width: the first, or where edges come first, the last that is a vector.
-static Operand lead_argument(IrOp op, const Call *call) {
-    if (!op_is(op, OP_EDGES_FIRST)) return call->arguments[0];
+static const Operand *lead_argument(IrOp op, const Call *call) {
+    if (!op_is(op, OP_EDGES_FIRST)) return &call->arguments[0];
     for (uint32_t i = call->count; i-- > 0;) {
-        Operand argument = call->arguments[i];
-        if (argument.kind == OPERAND_VALUE && argument.type->kind == TYPE_VECTOR) return argument;
+        const Operand *argument = &call->arguments[i];
+        if (argument->kind == OPERAND_VALUE && argument->type->kind == TYPE_VECTOR) return argument;
     }
-    return call->arguments[call->count - 1];
+    return &call->arguments[call->count - 1];
 }
 
 // The T of the signature, or NULL after an error.
 static const Type *infer_type(Checker *c, IrOp op, const Call *call) {
-    Operand lead = lead_argument(op, call);
-    const Type *type = lead.type;
+    const Operand *lead = lead_argument(op, call);
+    const Type *type = lead->type;
     if (op_is(op, OP_ATOMIC)) {
         type = type && type->kind == TYPE_POINTER ? type->element : NULL;
-    } else if (lead.kind == OPERAND_UNTYPED) {
-        type = type_vector(c->types, infer_scalar(op, call), lead.untyped->lanes);
+    } else if (lead->kind == OPERAND_UNTYPED) {
+        type = type_vector(c->types, infer_scalar(op, call), lead->untyped->lanes);
     }
     if (type && accepts(op, type)) return type;
-    refuse_argument(c, op, lead);
+    refuse_argument(c, op, *lead);
     return NULL;
 }
 
-static IrValue *pass_argument(Checker *c, IrOp op, const Call *call, uint32_t index, const Type *generic) {
+static OUT_OF_LINE IrValue *pass_argument(Checker *c, IrOp op, const Call *call, uint32_t index, const Type *generic) {
     char letter = op_table[op].signature[index + 1];
     const Type *type = op_letter_type(c->types, letter, generic);
     Operand argument = call->arguments[index];
@@ -89,7 +89,7 @@ static IrValue *pass_argument(Checker *c, IrOp op, const Call *call, uint32_t in
     }
     bool is_strict = letter == '2' || letter == '4' || letter == 'b';
     bool any_sign = letter == 'u' && generic;
-    if (!is_strict && fits_loosely(argument, type, any_sign)) return coerce_loosely(c, argument, type, any_sign, NULL);
+    if (!is_strict && fits_loosely(&argument, type, any_sign)) return coerce_loosely(c, &argument, type, any_sign, NULL);
     static const char *const ordinals[] = {"first", "second", "third", "fourth"};
     const char *what = arena_format(c->arena, "the %s argument of `%s`", ordinals[index], op_table[op].name);
     bool is_wider = letter == 'T' && type->kind == TYPE_SCALAR && argument.kind == OPERAND_VALUE &&
@@ -127,7 +127,7 @@ static bool is_choice_of_literals(IrOp op, const Call *call) {
 }
 
 // Stays untyped, as arithmetic on literals does.
-static Operand choose_literal(Checker *c, IrOp op, const Call *call) {
+static OUT_OF_LINE Operand choose_literal(Checker *c, IrOp op, const Call *call) {
     Operand chosen = call->arguments[0];
     for (uint32_t i = 1; i < call->count; i++) {
         Operand other = call->arguments[i];
@@ -139,24 +139,43 @@ static Operand choose_literal(Checker *c, IrOp op, const Call *call) {
     return chosen;
 }
 
-Operand check_built_in(Checker *c, const Call *call) {
+// `count` is how many arguments the operation takes.
+static bool has_right_count(Checker *c, const Call *call, uint32_t count) {
+    if (call->count == count) return true;
+    Diagnostic *error = report_argument_count(c, call, op_table[call->callee.op].name, count, count);
+    if (call->callee.op == IR_ATAN && call->count == 2) diagnostic_hint(error, "write `atan2(y, x)`");
+    return false;
+}
+
+static IrValue *call_by_signature(Checker *c, const Call *call) {
     IrOp op = call->callee.op;
     const OpInfo *info = &op_table[op];
-    if (op == IR_COMBINE || op_is(op, OP_TEXTURE)) return check_texture_call(c, call);
-    uint32_t count = op == IR_SELECT ? 3 : op == IR_TRANSPOSE ? 1 : (uint32_t)strlen(info->signature) - 1;
-    Diagnostic *error = report_argument_count(c, call, info->name, count, count);
-    if (error && op == IR_ATAN && call->count == 2) diagnostic_hint(error, "write `atan2(y, x)`");
-    if (error) return no_operand();
-    if (op == IR_SELECT) return check_select(c, call->arguments, call->expr->span);
-    if (is_choice_of_literals(op, call)) return choose_literal(c, op, call);
-    if (op == IR_TRANSPOSE) return check_transpose(c, call);
     const Type *generic = info->scalars ? infer_type(c, op, call) : NULL;
-    if (info->scalars && !generic) return no_operand();
+    if (info->scalars && !generic) return NULL;
     IrValue *operands[4] = {0};
     bool is_good = true;
-    for (uint32_t i = 0; i < count; i++) {
-        operands[i] = pass_argument(c, op, call, i, generic);
+    for (uint32_t i = 0; i < call->count; i++) {
+        const Operand *argument = &call->arguments[i];
+        bool is_plain = info->signature[i + 1] == 'T' && generic && fits(*argument, generic);
+        operands[i] = is_plain ? coerce(c, *argument, generic, NULL) : pass_argument(c, op, call, i, generic);
         is_good &= operands[i] != NULL;
     }
-    return value_operand(is_good ? emit_built_in(c, op, generic, operands, count) : NULL, call->expr->span);
+    return is_good ? emit_built_in(c, op, generic, operands, call->count) : NULL;
+}
+
+void check_built_in(Checker *c, const Call *call, Operand *result) {
+    IrOp op = call->callee.op;
+    if (op == IR_COMBINE || op_is(op, OP_TEXTURE)) {
+        *result = check_texture_call(c, call);
+    } else if (op == IR_SELECT) {
+        *result = has_right_count(c, call, 3) ? check_select(c, call->arguments, call->expr->span) : no_operand();
+    } else if (op == IR_TRANSPOSE) {
+        *result = has_right_count(c, call, 1) ? check_transpose(c, call) : no_operand();
+    } else if (!has_right_count(c, call, (uint32_t)strlen(op_table[op].signature) - 1)) {
+        *result = no_operand();
+    } else if (is_choice_of_literals(op, call)) {
+        *result = choose_literal(c, op, call);
+    } else {
+        become_value(result, call_by_signature(c, call));
+    }
 }

@@ -36,8 +36,7 @@ static IrValue *pass_reference(Checker *c, const Instance *instance, uint32_t in
 static IrValue *pass_argument(Checker *c, const Instance *instance, uint32_t index, Operand argument) {
     const Type *type = instance->parameters[index];
     if (type->kind == TYPE_POINTER) return pass_reference(c, instance, index, argument);
-    bool is_exact = argument.kind == OPERAND_VALUE && argument.type == type;
-    IrValue *value = is_exact ? argument.value : coerce(c, argument, type, name_argument(c, instance, index));
+    IrValue *value = coerce(c, argument, type, fits(argument, type) ? NULL : name_argument(c, instance, index));
     if (!value || !type_is_handle(type) || instance->ir->instruction) return value;
     if (value->op != IR_COMBINE && value->op != IR_CALL) return value;
     diagnostic_hint(
@@ -66,14 +65,14 @@ static bool may_call(Checker *c, const Call *call) {
     return !error;
 }
 
-static Operand call_function(Checker *c, const Call *call) {
+static IrValue *call_function(Checker *c, const Call *call) {
     Function *function = call->callee.function;
     Span span = call->expr->span;
-    if (!may_call(c, call)) return no_operand();
+    if (!may_call(c, call)) return NULL;
     const GenericValue *generics = function->generic_count ? infer_generics(c, function, call->arguments, span) : NULL;
-    if (function->generic_count && !generics) return no_operand();
+    if (function->generic_count && !generics) return NULL;
     const Instance *instance = instantiate(c, function, generics, span);
-    if (!instance || instance->is_signature_bad) return no_operand();
+    if (!instance || instance->is_signature_bad) return NULL;
     IrValue *arguments[MAX_PARAMETERS];
     bool is_good = true;
     bool has_references = false;
@@ -82,11 +81,11 @@ static Operand call_function(Checker *c, const Call *call) {
         is_good &= arguments[i] != NULL;
         has_references |= instance->parameters[i]->kind >= TYPE_POINTER;
     }
-    if (!is_good) return no_operand();
+    if (!is_good) return NULL;
     emit_at(c, span);
     IrValue *instruction = ir_call(&c->frame->builder, instance->ir, arguments, call->count);
     if (has_references) VEC_PUSH(c->arena, &c->reference_uses, instruction);
-    return value_operand(instruction, span);
+    return instruction;
 }
 
 static bool takes_pointer_first(Operand callee) {
@@ -101,12 +100,8 @@ static Operand pass_receiver(Checker *c, Operand callee, Operand receiver) {
     return is_pointer(receiver) ? receiver : take_address(c, receiver, receiver.span);
 }
 
-// In `a.f(b)`, also adds `a` to the arguments.
-static void check_callee(Checker *c, const Expr *callee, Call *call) {
-    if (callee->kind != EXPR_MEMBER) {
-        call->callee = check_expression(c, callee);
-        return;
-    }
+// Of `a.f(b)`. Also adds `a` to the arguments.
+static OUT_OF_LINE void check_member_callee(Checker *c, const Expr *callee, Call *call) {
     Operand base = check_expression(c, callee->left);
     if (base.kind == OPERAND_MODULE || base.kind == OPERAND_TYPE || base.kind == OPERAND_ERROR) {
         call->callee = check_member(c, base, callee);
@@ -116,15 +111,14 @@ static void check_callee(Checker *c, const Expr *callee, Call *call) {
     call->arguments[call->count++] = pass_receiver(c, call->callee, base);
 }
 
-static Operand refuse_callee(Checker *c, Operand callee) {
+static RARE void refuse_callee(Checker *c, Operand callee) {
     const char *text = quote(c, callee.span);
     Diagnostic *error = error_at(c, callee.span, "`%s` is %s, not a function", text, describe(c, callee));
-    if (!callee.root) return no_operand();
+    if (!callee.root) return;
     diagnostic_note(error, callee.root->span, "`%s` is declared here", callee.root->name->text);
     if (op_by_function_name(text) != IR_OP_COUNT || intrinsic_by_name(text)) {
         diagnostic_hint(error, "it hides the built-in function `%s`; rename it", text);
     }
-    return no_operand();
 }
 
 // The type of the parameter that the next argument is for, if no argument can change it; else NULL.
@@ -140,28 +134,61 @@ static bool is_assertion(const Call *call) {
            !arguments->next;
 }
 
-Operand check_call(Checker *c, const Expr *expr) {
-    if (is_dollar_call(expr)) return check_dollar_call(c, expr);
-    const Intrinsic *method = expr->left->kind == EXPR_MEMBER ? method_intrinsic(c, expr->left) : NULL;
-    if (method) return check_intrinsic(c, method, expr->left->left, expr);
-    uint32_t room = count_expressions(expr->list) + (expr->left->kind == EXPR_MEMBER);
+// False after an error.
+static bool check_arguments(Checker *c, Call *call) {
+    bool is_good = call->callee.kind != OPERAND_ERROR && (!call->count || call->arguments[0].kind != OPERAND_ERROR);
+    LIST_EACH (const Expr, item, call->expr->list) {
+        Operand *argument = &call->arguments[call->count];
+        // An unknown function may have been one that takes a type.
+        if (call->callee.kind == OPERAND_ERROR) {
+            check_into(c, item, argument);
+        } else {
+            check_value_into(c, item, next_parameter_type(call), argument);
+        }
+        is_good &= argument->kind != OPERAND_ERROR;
+        call->count++;
+    }
+    OperandKind kind = call->callee.kind;
+    if (kind == OPERAND_ERROR || kind == OPERAND_TYPE || kind >= OPERAND_FUNCTION) return is_good;
+    refuse_callee(c, call->callee);
+    return false;
+}
+
+// False if it is an ordinary call.
+static OUT_OF_LINE bool check_special_call(Checker *c, const Expr *expr, Operand *result) {
+    const Expr *callee = expr->left;
+    if (is_dollar_call(expr)) {
+        *result = check_dollar_call(c, expr);
+        return true;
+    }
+    const Intrinsic *method = callee->kind == EXPR_MEMBER ? method_intrinsic(c, callee) : NULL;
+    if (method) *result = check_intrinsic(c, method, callee->left, expr);
+    return method != NULL;
+}
+
+void check_call(Checker *c, const Expr *expr, Operand *result) {
+    if (expr->left->kind != EXPR_NAME && check_special_call(c, expr, result)) return;
+    bool is_member = expr->left->kind == EXPR_MEMBER;
+    uint32_t room = count_expressions(expr->list) + is_member;
     Operand few[FEW_ARGUMENTS];
     Call call = {.expr = expr, .arguments = room <= FEW_ARGUMENTS ? few : ARENA_ARRAY(c->arena, Operand, room)};
-    check_callee(c, expr->left, &call);
-    if (call.callee.kind == OPERAND_INTRINSIC) return check_intrinsic(c, call.callee.intrinsic, NULL, expr);
-    if (is_assertion(&call)) return check_assertion(c, expr);
-    // The unknown function may have been one that takes a type.
-    bool is_known = call.callee.kind != OPERAND_ERROR;
-    LIST_EACH (const Expr, argument, expr->list) {
-        Operand operand =
-            is_known ? check_value_for(c, argument, next_parameter_type(&call)) : check_expression(c, argument);
-        call.arguments[call.count++] = operand;
+    if (is_member) {
+        check_member_callee(c, expr->left, &call);
+    } else {
+        check_into(c, expr->left, &call.callee);
     }
-    if (is_known && call.callee.kind != OPERAND_TYPE && call.callee.kind < OPERAND_FUNCTION)
-        return refuse_callee(c, call.callee);
-    for (uint32_t i = 0; i < call.count; i++) is_known &= call.arguments[i].kind != OPERAND_ERROR;
-    if (!is_known) return no_operand();
-    emit_at(c, expr->span);
-    if (call.callee.kind == OPERAND_TYPE) return check_constructor(c, &call);
-    return call.callee.kind == OPERAND_FUNCTION ? call_function(c, &call) : check_built_in(c, &call);
+    result->span = expr->span;
+    if (call.callee.kind == OPERAND_INTRINSIC) {
+        *result = check_intrinsic(c, call.callee.intrinsic, NULL, expr);
+    } else if (is_assertion(&call)) {
+        *result = check_assertion(c, expr);
+    } else if (!check_arguments(c, &call)) {
+        *result = no_operand();
+    } else if (call.callee.kind == OPERAND_BUILT_IN) {
+        emit_at(c, expr->span);
+        check_built_in(c, &call, result);
+    } else {
+        emit_at(c, expr->span);
+        become_value(result, call.callee.kind == OPERAND_TYPE ? check_constructor(c, &call) : call_function(c, &call));
+    }
 }

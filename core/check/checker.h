@@ -139,6 +139,7 @@ struct Checker {
     Vec(Module *) modules; // the root first
     Map modules_by_file;
     Vec(NameUse) name_uses; // by Name.id
+    Local *spare_locals;    // those of closed scopes
     Vec(Instance *) instances;
     Map instances_by_function;
     Map known_constants;
@@ -164,8 +165,17 @@ const char *describe(Checker *c, Operand operand);
 // The source text of a span, shortened if it is long.
 const char *quote(Checker *c, Span span);
 const char *plural(uint64_t count);
+RARE void report_too_deep(Checker *c, Span span);
+
 // Each true result is paired with `c->depth--`.
-bool descend(Checker *c, Span span);
+static inline bool descend(Checker *c, Span span) {
+    if (c->depth >= MAX_CHECK_DEPTH) {
+        report_too_deep(c, span);
+        return false;
+    }
+    c->depth++;
+    return true;
+}
 
 // check.c
 // After the module's own check: checks the bodies and the calls that have been added since.
@@ -185,7 +195,7 @@ Local *declare_local(Checker *c, const Name *name, Span span, Fixity fixity, Ope
 Operand use_symbol(Checker *c, Symbol *symbol, Span span);
 // What the name means if no declaration hides it, or NULL.
 const Operand *unhidden_predeclared(Checker *c, const Name *name);
-Operand check_name(Checker *c, const Name *name, Span span);
+void check_name(Checker *c, const Expr *expr, Operand *result);
 // The `f` of `a.f(b)`, which only a function can be.
 Operand check_method_name(Checker *c, const Name *name, Span span, Operand receiver);
 // The intrinsic that `a.f()` calls, or NULL.
@@ -203,7 +213,11 @@ bool check_static_condition(Checker *c, const Expr *condition, bool *is_taken);
 bool expand_members(Checker *c, const Decl *first, const char *noun, DeclList *members);
 
 // hooks.c: `$name(...)`.
-bool is_hook_call(const Expr *expr);
+static inline bool is_hook_call(const Expr *expr) {
+    if (expr->kind != EXPR_CALL || expr->left->kind != EXPR_DOLLAR) return false;
+    return !name_is(expr->left->name, "assert") && !name_is(expr->left->name, "target");
+}
+
 // `expected` may be NULL.
 Operand check_hook_value(Checker *c, const Expr *call, const Type *expected, const Type *beside);
 // NULL after an error.
@@ -304,29 +318,76 @@ CountedLoop open_counted_loop(Checker *c, const Name *name, IrValue *from, IrVal
 void close_counted_loop(Checker *c, const CountedLoop *loop);
 
 // expressions.c, access.c, operators.c, conditions.c, construct.c
-Operand check_expression(Checker *c, const Expr *expr);
-// Reads a place at once, so that what follows cannot change it.
-Operand check_value(Checker *c, const Expr *expr);
-// The same where the place has a type, which a hook is then told. The caller still coerces. `wanted` may be NULL.
-Operand check_value_for(Checker *c, const Expr *expr, const Type *wanted);
+void check_into(Checker *c, const Expr *expr, Operand *result);
+// `expr` is a hook's call or a conditional.
+Operand check_with_type(Checker *c, const Expr *expr, const Type *wanted, const Type *beside);
 // The right side of an operator whose left has been checked. A list from a hook takes the left's type.
-Operand check_value_beside(Checker *c, const Expr *expr, Operand left);
+void check_value_beside(Checker *c, const Expr *expr, const Operand *left, Operand *right);
 IrValue *check_condition(Checker *c, const Expr *expr);
 Operand check_member(Checker *c, Operand base, const Expr *member);
 Operand check_index(Checker *c, const Expr *expr);
 Operand see_through_pointer(Operand operand);
 Operand take_address(Checker *c, Operand operand, Span span);
 Operand check_unary(Checker *c, const Expr *expr);
-Operand check_binary(Checker *c, const Expr *expr);
-Operand check_right_operand(Checker *c, Operand left, const Expr *binary);
+void check_binary(Checker *c, const Expr *expr, Operand *result);
+void check_right_operand(Checker *c, const Operand *left, const Expr *binary, Operand *right);
 Span operator_span(const Expr *binary);
-Operand apply_binary(Checker *c, Operator op, Operand left, Operand right, Span at);
+// The result takes the place of `left`.
+void apply_binary(Checker *c, Operator op, Operand *left, const Operand *right, Span at);
 IrOp lane_operation(Operator op);
 Operand check_short_circuit(Checker *c, Operand left, const Expr *expr);
 Operand check_conditional(Checker *c, const Expr *expr, const Type *wanted);
 Operand check_select(Checker *c, const Operand *arguments, Span span);
 Operand check_cast(Checker *c, Operand operand, const Type *type, Span span);
 Operand check_braces(Checker *c, const Expr *expr);
+
+static IN_LINE Operand check_expression(Checker *c, const Expr *expr) {
+    Operand operand;
+    check_into(c, expr, &operand);
+    return operand;
+}
+
+// Reads a place at once, so that what follows cannot change it. `wanted` is the type that the value is for, which a
+// hook is then told, or NULL. The caller still coerces.
+static IN_LINE void check_value_into(Checker *c, const Expr *expr, const Type *wanted, Operand *result) {
+    if (wanted && (expr->kind == EXPR_CONDITIONAL || is_hook_call(expr))) {
+        *result = check_with_type(c, expr, wanted, NULL);
+    } else {
+        check_into(c, expr, result);
+        load_in_place(c, result);
+    }
+}
+
+static IN_LINE Operand check_value_for(Checker *c, const Expr *expr, const Type *wanted) {
+    Operand operand;
+    check_value_into(c, expr, wanted, &operand);
+    return operand;
+}
+
+static IN_LINE Operand check_value(Checker *c, const Expr *expr) {
+    return check_value_for(c, expr, NULL);
+}
+
+static IN_LINE Operand untyped_operand(Checker *c, Untyped shape, Span span) {
+    Untyped *untyped = arena_take(c->arena, sizeof(Untyped));
+    *untyped = shape;
+    return (Operand){.kind = OPERAND_UNTYPED, .span = span, .untyped = untyped};
+}
+
+static IN_LINE Operand untyped_integer(Checker *c, Wide value, Span span) {
+    return untyped_operand(c, (Untyped){.kind = UNTYPED_INTEGER, .lanes = 1, .is_literal = true, .integer = value}, span);
+}
+
+static IN_LINE Operand untyped_float(Checker *c, double value, Span span) {
+    Untyped shape = {.kind = UNTYPED_FLOAT, .lanes = 1, .is_float = true, .is_literal = true, .real = value};
+    return untyped_operand(c, shape, span);
+}
+
+// The type that a loaded operand has, or would have alone; NULL for a string or an error.
+static IN_LINE const Type *lone_type(Checker *c, Operand operand) {
+    if (operand.kind != OPERAND_UNTYPED) return operand.type;
+    return type_vector(c->types, lone_scalar(operand.untyped), operand.untyped->lanes);
+}
 
 // calls.c, builtins.c, textures.c, intrinsics.c
 typedef struct Call {
@@ -336,11 +397,12 @@ typedef struct Call {
     uint32_t count;
 } Call;
 
-Operand check_call(Checker *c, const Expr *expr);
+void check_call(Checker *c, const Expr *expr, Operand *result);
 // NULL if the count is right.
 Diagnostic *report_argument_count(Checker *c, const Call *call, const char *name, uint32_t least, uint32_t most);
-Operand check_constructor(Checker *c, const Call *call);
-Operand check_built_in(Checker *c, const Call *call);
+// NULL after an error.
+IrValue *check_constructor(Checker *c, const Call *call);
+void check_built_in(Checker *c, const Call *call, Operand *result);
 Operand check_texture_call(Checker *c, const Call *call);
 // NULL if there is none of that name.
 const Intrinsic *intrinsic_by_name(const char *name);

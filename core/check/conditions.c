@@ -180,6 +180,6 @@ Operand check_select(Checker *c, const Operand *arguments, Span span) {
     if (!type) return no_operand();
     IrValue *operands[3] = {condition.value};
     for (uint32_t i = 1; i < 3; i++)
-        operands[i] = coerce_loosely(c, arguments[i], type, false, "each choice of `select`");
+        operands[i] = coerce_loosely(c, &arguments[i], type, false, "each choice of `select`");
     return value_operand(operands[1] && operands[2] ? emit(c, IR_SELECT, type, operands, 3) : NULL, span);
 }

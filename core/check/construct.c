@@ -64,14 +64,14 @@ Operand check_cast(Checker *c, Operand operand, const Type *type, Span span) {
     return value_operand(convert_to(c, value, type), span);
 }
 
-static uint32_t lanes_of(Checker *c, Operand operand) {
-    const Type *type = lone_type(c, operand);
-    return type ? type_lanes(type) : 1;
+static IN_LINE uint32_t lanes_of(Operand operand) {
+    if (operand.kind == OPERAND_UNTYPED) return operand.untyped->lanes;
+    return operand.type ? type_lanes(operand.type) : 1;
 }
 
 static IrValue *construct_vector(Checker *c, const Type *type, const Operand *arguments, uint32_t count, Span span) {
     uint32_t lanes = 0;
-    for (uint32_t i = 0; i < count; i++) lanes += lanes_of(c, arguments[i]);
+    for (uint32_t i = 0; i < count; i++) lanes += lanes_of(arguments[i]);
     if (count == 1 && lanes == type->count) return check_cast(c, arguments[0], type, span).value;
     if (lanes != type->count && lanes != 1) {
         const char *given = count == 1 ? describe(c, arguments[0]) : "its arguments together";
@@ -84,7 +84,7 @@ static IrValue *construct_vector(Checker *c, const Type *type, const Operand *ar
     IrValue *parts[4];
     bool is_good = true;
     for (uint32_t i = 0; i < count; i++) {
-        const Type *part = type_vector(c->types, type->scalar, lanes_of(c, arguments[i]));
+        const Type *part = type_vector(c->types, type->scalar, lanes_of(arguments[i]));
         parts[i] = coerce(c, arguments[i], part, "this part of a vector");
         is_good &= parts[i] != NULL;
     }
@@ -125,23 +125,23 @@ static IrValue *construct_matrix(Checker *c, const Type *type, const Operand *ar
     return emit(c, IR_CONSTRUCT, type, columns, type->count);
 }
 
-Operand check_constructor(Checker *c, const Call *call) {
+IrValue *check_constructor(Checker *c, const Call *call) {
     const Type *type = call->callee.type;
     Span span = call->expr->span;
-    if (!require_data(c, type, span, "made here")) return no_operand();
-    if (!call->count) return value_operand(ir_constant(c->ir, type, NULL), span);
+    if (!type_is_data(type) && !require_data(c, type, span, "made here")) return NULL;
+    if (!call->count) return ir_constant(c->ir, type, NULL);
     switch (type->kind) {
-    case TYPE_VECTOR: return value_operand(construct_vector(c, type, call->arguments, call->count, span), span);
-    case TYPE_MATRIX: return value_operand(construct_matrix(c, type, call->arguments, call->count, span), span);
+    case TYPE_VECTOR: return construct_vector(c, type, call->arguments, call->count, span);
+    case TYPE_MATRIX: return construct_matrix(c, type, call->arguments, call->count, span);
     case TYPE_ARRAY:
     case TYPE_RECORD:
         diagnostic_hint(error_at(c, span, "`%s` is made with braces, not brackets", spell(c, type)),
                         "write `%s { %s }`", quote(c, call->callee.span),
                         type->kind == TYPE_ARRAY ? "a, b" : "field: value");
-        return no_operand();
+        return NULL;
     default:
-        if (report_argument_count(c, call, spell(c, type), 1, 1)) return no_operand();
-        return check_cast(c, call->arguments[0], type, span);
+        if (report_argument_count(c, call, spell(c, type), 1, 1)) return NULL;
+        return check_cast(c, call->arguments[0], type, span).value;
     }
 }
 
@@ -167,9 +167,8 @@ static bool check_field_value(Checker *c, const Type *record, const Expr *item, 
     }
     given[index] = item;
     const Type *type = record->fields[index].type;
-    bool is_exact = operand.kind == OPERAND_VALUE && operand.type == type;
-    fields[index] =
-        is_exact ? operand.value : coerce(c, operand, type, arena_format(c->arena, "the field `%s`", item->name->text));
+    const char *what = fits(operand, type) ? NULL : arena_format(c->arena, "the field `%s`", item->name->text);
+    fields[index] = coerce(c, operand, type, what);
     return fields[index] != NULL;
 }
 

@@ -70,10 +70,14 @@ IrValue *emit(Checker *c, IrOp op, const Type *type, IrValue *const *operands, u
 }
 
 IrValue *emit1(Checker *c, IrOp op, const Type *type, IrValue *a) {
+    if (!ir_is_constant(a)) return ir_emit1(&c->frame->builder, op, type, a);
     return emit(c, op, type, (IrValue *[]){a, NULL}, 1);
 }
 
 IrValue *emit2(Checker *c, IrOp op, const Type *type, IrValue *a, IrValue *b) {
+    if (!ir_is_constant(b) || (!ir_is_constant(a) && op != IR_DIVIDE && op != IR_REMAINDER)) {
+        return ir_emit2(&c->frame->builder, op, type, a, b);
+    }
     return emit(c, op, type, (IrValue *[]){a, b}, 2);
 }
 

@@ -20,13 +20,11 @@ static Operand refuse_pointer_type(Checker *c, const Expr *expr) {
     return no_operand();
 }
 
-static Operand check_compound(Checker *c, const Expr *expr) {
+static OUT_OF_LINE Operand check_other_compound(Checker *c, const Expr *expr) {
     switch ((ExprKind)expr->kind) {
     case EXPR_MEMBER: return check_member_expression(c, expr);
     case EXPR_INDEX: return check_index(c, expr);
-    case EXPR_CALL: return check_call(c, expr);
     case EXPR_UNARY: return check_unary(c, expr);
-    case EXPR_BINARY: return check_binary(c, expr);
     case EXPR_CONDITIONAL: return check_conditional(c, expr, NULL);
     case EXPR_CAST: return check_cast_expression(c, expr);
     case EXPR_BRACES: return check_braces(c, expr);
@@ -37,30 +35,45 @@ static Operand check_compound(Checker *c, const Expr *expr) {
     }
 }
 
-Operand check_expression(Checker *c, const Expr *expr) {
-    Operand operand = no_operand();
-    switch (expr->kind) {
-    case EXPR_INTEGER: return untyped_integer(c, expr->integer, expr->span);
-    case EXPR_FLOAT: return untyped_float(c, expr->real, expr->span);
-    case EXPR_BOOL: return value_operand(ir_constant_bool(c->ir, expr->integer), expr->span);
-    case EXPR_STRING: return (Operand){.kind = OPERAND_STRING, .span = expr->span, .string = expr->name};
-    case EXPR_NAME: operand = check_name(c, expr->name, expr->span); break;
-    default:
-        if (!descend(c, expr->span)) break;
-        operand = check_compound(c, expr);
-        operand.span = expr->span;
+static OUT_OF_LINE void check_compound(Checker *c, const Expr *expr, Operand *result) {
+    if (descend(c, expr->span)) {
+        if (expr->kind == EXPR_CALL) {
+            check_call(c, expr, result);
+        } else if (expr->kind == EXPR_BINARY) {
+            check_binary(c, expr, result);
+        } else {
+            *result = check_other_compound(c, expr);
+        }
+        result->span = expr->span;
         c->depth--;
+    } else {
+        *result = no_operand();
     }
-    if (operand.kind == OPERAND_ERROR) c->frame->has_met_error = true;
-    return operand;
+    if (result->kind == OPERAND_ERROR) c->frame->has_met_error = true;
 }
 
-Operand check_value(Checker *c, const Expr *expr) {
-    return load_operand(c, check_expression(c, expr));
+static OUT_OF_LINE void check_literal(Checker *c, const Expr *expr, Operand *result) {
+    if (expr->kind == EXPR_STRING) {
+        *result = (Operand){.kind = OPERAND_STRING, .span = expr->span, .string = expr->name};
+    } else if (expr->kind == EXPR_BOOL) {
+        *result = value_operand(ir_constant_bool(c->ir, expr->integer), expr->span);
+    } else {
+        *result = expr->kind == EXPR_FLOAT ? untyped_float(c, expr->real, expr->span)
+                                           : untyped_integer(c, expr->integer, expr->span);
+    }
 }
 
-// `expr` is a hook's call or a conditional.
-static Operand check_with_type(Checker *c, const Expr *expr, const Type *wanted, const Type *beside) {
+void check_into(Checker *c, const Expr *expr, Operand *result) {
+    if (expr->kind == EXPR_NAME) {
+        check_name(c, expr, result);
+    } else if (expr->kind >= EXPR_INTEGER && expr->kind <= EXPR_STRING) {
+        check_literal(c, expr, result);
+    } else {
+        check_compound(c, expr, result);
+    }
+}
+
+Operand check_with_type(Checker *c, const Expr *expr, const Type *wanted, const Type *beside) {
     Operand operand = no_operand();
     if (descend(c, expr->span)) {
         operand =
@@ -72,14 +85,13 @@ static Operand check_with_type(Checker *c, const Expr *expr, const Type *wanted,
     return operand;
 }
 
-Operand check_value_for(Checker *c, const Expr *expr, const Type *wanted) {
-    if (!wanted || (expr->kind != EXPR_CONDITIONAL && !is_hook_call(expr))) return check_value(c, expr);
-    return check_with_type(c, expr, wanted, NULL);
-}
-
-Operand check_value_beside(Checker *c, const Expr *expr, Operand left) {
-    bool has_lanes = left.kind == OPERAND_VALUE && (left.type->kind == TYPE_VECTOR || left.type->kind == TYPE_MATRIX);
-    return has_lanes && is_hook_call(expr) ? check_with_type(c, expr, NULL, left.type) : check_value(c, expr);
+void check_value_beside(Checker *c, const Expr *expr, const Operand *left, Operand *right) {
+    if (is_hook_call(expr) && left->kind == OPERAND_VALUE &&
+        (left->type->kind == TYPE_VECTOR || left->type->kind == TYPE_MATRIX)) {
+        *right = check_with_type(c, expr, NULL, left->type);
+    } else {
+        check_value_into(c, expr, NULL, right);
+    }
 }
 
 IrValue *check_condition(Checker *c, const Expr *expr) {

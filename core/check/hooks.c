@@ -4,11 +4,6 @@
 
 enum { MAX_HOOK_ARGUMENTS = 200, MAX_HOOK_NESTING = 32, MAX_GENERATED_TEXTS = 200000 };
 
-bool is_hook_call(const Expr *expr) {
-    if (expr->kind != EXPR_CALL || expr->left->kind != EXPR_DOLLAR) return false;
-    return !name_is(expr->left->name, "assert") && !name_is(expr->left->name, "target");
-}
-
 static bool take_literal(Checker *c, Operand literal, HookValue *argument) {
     const Untyped *untyped = literal.untyped;
     if (untyped->is_float) {

@@ -3,13 +3,15 @@
 #include "ir/handle.h"
 #include "syntax/parser.h"
 
-static NameUse *name_use(Checker *c, const Name *name) {
-    if (name->id >= c->name_uses.count) {
-        uint32_t extra = c->ir->names->count - c->name_uses.count;
-        VEC_RESERVE(c->arena, &c->name_uses, extra);
-        memset(c->name_uses.items + c->name_uses.count, 0, extra * sizeof(NameUse));
-        c->name_uses.count += extra;
-    }
+static OUT_OF_LINE void cover_new_names(Checker *c) {
+    uint32_t extra = c->ir->names->count - c->name_uses.count;
+    VEC_RESERVE(c->arena, &c->name_uses, extra);
+    memset(c->name_uses.items + c->name_uses.count, 0, extra * sizeof(NameUse));
+    c->name_uses.count += extra;
+}
+
+static inline NameUse *name_use(Checker *c, const Name *name) {
+    if (name->id >= c->name_uses.count) cover_new_names(c);
     return &c->name_uses.items[name->id];
 }
 
@@ -30,8 +32,12 @@ void open_scope(Checker *c) {
 
 void close_scope(Checker *c) {
     Frame *frame = c->frame;
-    for (; frame->locals && frame->locals->scope == frame->scope; frame->locals = frame->locals->previous) {
-        name_use(c, frame->locals->binding.name)->local = frame->locals->shadowed;
+    while (frame->locals && frame->locals->scope == frame->scope) {
+        Local *local = frame->locals;
+        name_use(c, local->binding.name)->local = local->shadowed;
+        frame->locals = local->previous;
+        local->previous = c->spare_locals;
+        c->spare_locals = local;
     }
     frame->scope--;
 }
@@ -49,7 +55,8 @@ Local *declare_local(Checker *c, const Name *name, Span span, Fixity fixity, Ope
         diagnostic_note(error, earlier->binding.span, "the other `%s` is here", name->text);
     }
     NameUse *use = name_use(c, name);
-    Local *local = arena_take(c->arena, sizeof(Local));
+    Local *local = c->spare_locals ? c->spare_locals : ARENA_NEW(c->arena, Local);
+    c->spare_locals = local->previous;
     *local = (Local){.binding = {name, span, fixity, operand},
                      .frame = frame,
                      .scope = frame->scope,
@@ -64,20 +71,23 @@ static bool is_known_at_compile_time(Operand operand) {
     return operand.kind != OPERAND_PLACE && operand.kind != OPERAND_DESCRIPTORS;
 }
 
-static Operand use_binding(Checker *c, const Binding *binding, Span span) {
-    Operand operand = binding->operand;
-    operand.span = span;
-    operand.root = binding;
+static OUT_OF_LINE void make_constant(Checker *c, Operand *operand) {
     Frame *frame = c->frame;
-    if (!frame->wants_constant || is_known_at_compile_time(operand)) return operand;
-    IrValue *constant = operand.kind == OPERAND_VALUE ? known_constant(c, operand.value) : NULL;
+    if (is_known_at_compile_time(*operand)) return;
+    IrValue *constant = operand->kind == OPERAND_VALUE ? known_constant(c, operand->value) : NULL;
     if (constant) {
-        operand.value = constant;
+        operand->value = constant;
     } else if (!frame->varies) {
-        frame->varies = binding;
-        frame->varies_at = span;
+        frame->varies = operand->root;
+        frame->varies_at = operand->span;
     }
-    return operand;
+}
+
+static inline void use_binding(Checker *c, const Binding *binding, Span span, Operand *result) {
+    *result = binding->operand;
+    result->span = span;
+    result->root = binding;
+    if (c->frame->wants_constant) make_constant(c, result);
 }
 
 static void resolve(Checker *c, Symbol *symbol) {
@@ -127,10 +137,12 @@ Operand use_symbol(Checker *c, Symbol *symbol, Span span) {
         pop_frame(c);
         c->depth--;
     }
-    return use_binding(c, &symbol->binding, span);
+    Operand operand;
+    use_binding(c, &symbol->binding, span, &operand);
+    return operand;
 }
 
-static Operand find_predeclared(Checker *c, const char *name) {
+static Operand predeclared_meaning(Checker *c, const char *name) {
     const Type *type = type_numeric_by_name(c->types, name);
     if (!type) type = handle_by_name(c->types, name);
     if (type) return type_operand(type, (Span){0});
@@ -140,12 +152,14 @@ static Operand find_predeclared(Checker *c, const char *name) {
     return intrinsic ? (Operand){.kind = OPERAND_INTRINSIC, .intrinsic = intrinsic} : no_operand();
 }
 
-static const Operand *predeclared(Checker *c, const Name *name) {
+static OUT_OF_LINE const Operand *find_predeclared(Checker *c, const char *name) {
+    Operand operand = predeclared_meaning(c, name);
+    return arena_copy(c->arena, &operand, sizeof operand);
+}
+
+static inline const Operand *predeclared(Checker *c, const Name *name) {
     NameUse *use = name_use(c, name);
-    if (!use->predeclared) {
-        Operand operand = find_predeclared(c, name->text);
-        use->predeclared = arena_copy(c->arena, &operand, sizeof operand);
-    }
+    if (!use->predeclared) use->predeclared = find_predeclared(c, name->text);
     return use->predeclared->kind == OPERAND_ERROR ? NULL : use->predeclared;
 }
 
@@ -203,21 +217,37 @@ static Operand at(const Operand *operand, Span span) {
     return placed;
 }
 
-Operand check_name(Checker *c, const Name *name, Span span) {
-    const Local *local = find_local(c, name);
-    if (local) return use_binding(c, &local->binding, span);
-    Symbol *symbol = map_get(&c->frame->module->by_name, name->id);
-    if (symbol) return use_symbol(c, symbol, span);
-    const Operand *known = predeclared(c, name);
-    if (known && known->kind == OPERAND_TYPE && known->type->image.is_storage) {
+static RARE void refuse_name(Checker *c, const Name *name, Span span) {
+    if (predeclared(c, name)) {
         diagnostic_hint(error_at(c, span, "`%s` needs a format", name->text), "write `%s[rgba8]`, or another format",
                         name->text);
-    } else if (known) {
-        return at(known, span);
     } else if (!c->frame->module->has_gaps && !c->frame->has_gaps) {
         suggest_name(c, error_at(c, span, "unknown name `%s`", name->text), name);
     }
-    return no_operand();
+}
+
+static OUT_OF_LINE void check_outer_name(Checker *c, const Expr *expr, Operand *result) {
+    Symbol *symbol = map_get(&c->frame->module->by_name, expr->name->id);
+    const Operand *known = symbol ? NULL : predeclared(c, expr->name);
+    if (known && (known->kind != OPERAND_TYPE || !known->type->image.is_storage)) {
+        *result = *known;
+        result->span = expr->span;
+        return;
+    }
+    if (!symbol) refuse_name(c, expr->name, expr->span);
+    *result = symbol ? use_symbol(c, symbol, expr->span) : no_operand();
+    if (result->kind == OPERAND_ERROR) c->frame->has_met_error = true;
+}
+
+void check_name(Checker *c, const Expr *expr, Operand *result) {
+    uint32_t id = expr->name->id;
+    const Local *local = id < c->name_uses.count ? c->name_uses.items[id].local : NULL;
+    if (!local || local->frame != c->frame) {
+        check_outer_name(c, expr, result);
+        return;
+    }
+    if (local->binding.operand.kind == OPERAND_ERROR) c->frame->has_met_error = true;
+    use_binding(c, &local->binding, expr->span, result);
 }
 
 // Also gives a name whose import failed, which might have been one.

@@ -1,6 +1,6 @@
 #include "check/checker.h"
 
-static IrValue *read_place(Checker *c, Operand place) {
+static IN_LINE IrValue *read_place(Checker *c, Operand place) {
     const IrValue *root = ir_root(place.value);
     if (root->op == IR_GLOBAL && root->global->qualifiers & QUALIFIER_WRITEONLY) {
         Diagnostic *error = error_at(c, place.span, "cannot read `%s`, which is \"writeonly\"", root->name->text);
@@ -26,18 +26,18 @@ static void report_not_a_value(Checker *c, Operand operand) {
     }
 }
 
-Operand load_operand(Checker *c, Operand operand) {
-    if (operand.kind == OPERAND_PLACE && !(operand.type->contains & HAS_RUNTIME_ARRAY)) {
-        Operand value = value_operand(read_place(c, operand), operand.span);
-        value.root = operand.root;
-        return value;
+void load_other(Checker *c, Operand *operand) {
+    if (operand->kind != OPERAND_PLACE) {
+        report_not_a_value(c, *operand);
+        *operand = no_operand();
+    } else if (!(operand->type->contains & HAS_RUNTIME_ARRAY)) {
+        const Binding *root = operand->root;
+        become_value(operand, read_place(c, *operand));
+        operand->root = root;
     }
-    if (operand.kind < OPERAND_DESCRIPTORS) return operand;
-    report_not_a_value(c, operand);
-    return no_operand();
 }
 
-IrValue *to_value(Checker *c, Operand operand) {
+IrValue *other_to_value(Checker *c, Operand operand) {
     operand = load_operand(c, operand);
     switch (operand.kind) {
     case OPERAND_VALUE:
@@ -55,11 +55,6 @@ IrValue *to_value(Checker *c, Operand operand) {
         return NULL;
     default: return NULL;
     }
-}
-
-const Type *lone_type(Checker *c, Operand operand) {
-    if (operand.kind != OPERAND_UNTYPED) return operand.type;
-    return type_vector(c->types, lone_scalar(operand.untyped), operand.untyped->lanes);
 }
 
 Diagnostic *report_mismatch(Checker *c, Operand operand, const Type *wanted, const char *what) {
@@ -90,19 +85,10 @@ Diagnostic *report_mismatch(Checker *c, Operand operand, const Type *wanted, con
     return error;
 }
 
-static bool can_settle_as(const Untyped *untyped, const Type *type) {
-    return type_has_lanes_of(type, untyped->is_float ? HAS_FLOAT : HAS_NUMBER);
-}
-
-IrValue *coerce(Checker *c, Operand operand, const Type *type, const char *what) {
-    operand = load_operand(c, operand);
-    if (operand.kind == OPERAND_VALUE && operand.type == type) return operand.value;
+IrValue *coerce_other(Checker *c, Operand operand, const Type *type, const char *what) {
+    load_in_place(c, &operand);
     if (operand.kind == OPERAND_ERROR) return NULL;
-    if (operand.kind == OPERAND_UNTYPED && can_settle_as(operand.untyped, type) &&
-        operand.untyped->lanes == type_lanes(type)) {
-        return settle(c, operand, type->scalar);
-    }
-    if (operand.kind == OPERAND_PLACE && operand.type == type) return to_value(c, operand);
+    if (operand.type == type) return operand.kind == OPERAND_VALUE ? operand.value : to_value(c, operand);
     report_mismatch(c, operand, type, what);
     return NULL;
 }
@@ -112,21 +98,21 @@ static ScalarKind index_scalar(const Untyped *untyped) {
     return untyped->kind == UNTYPED_INTEGER && untyped->integer > INT32_MAX ? SCALAR_U32 : SCALAR_I32;
 }
 
-bool fits_loosely(Operand operand, const Type *type, bool any_sign) {
+bool fits_loosely(const Operand *operand, const Type *type, bool any_sign) {
     uint32_t lanes = type_lanes(type);
-    if (operand.kind == OPERAND_UNTYPED) {
-        return can_settle_as(operand.untyped, type) && (operand.untyped->lanes == 1 || operand.untyped->lanes == lanes);
+    if (operand->kind == OPERAND_UNTYPED) {
+        return can_settle_as(operand->untyped, type) && (operand->untyped->lanes == 1 || operand->untyped->lanes == lanes);
     }
-    if (operand.kind != OPERAND_VALUE) return false;
+    if (operand->kind != OPERAND_VALUE) return false;
     uint32_t scalars = any_sign && scalar_in(type->scalar, HAS_INT32) ? HAS_INT32 : 1U << type->scalar;
-    return operand.type == type || (type_has_lanes_of(type, scalars) && type_has_lanes_of(operand.type, scalars) &&
-                                    (operand.type->kind == TYPE_SCALAR || operand.type->count == lanes));
+    return operand->type == type || (type_has_lanes_of(type, scalars) && type_has_lanes_of(operand->type, scalars) &&
+                                    (operand->type->kind == TYPE_SCALAR || operand->type->count == lanes));
 }
 
-IrValue *coerce_loosely(Checker *c, Operand operand, const Type *type, bool any_sign, const char *what) {
-    if (operand.type == type || !fits_loosely(operand, type, any_sign)) return coerce(c, operand, type, what);
-    IrValue *value = operand.kind == OPERAND_UNTYPED ? settle(c, operand, type->scalar)
-                                                     : emit_convert(c, operand.value, type->scalar);
+IrValue *coerce_loosely(Checker *c, const Operand *operand, const Type *type, bool any_sign, const char *what) {
+    if (operand->type == type || !fits_loosely(operand, type, any_sign)) return coerce(c, *operand, type, what);
+    IrValue *value = operand->kind == OPERAND_UNTYPED ? settle(c, *operand, type->scalar)
+                                                     : emit_convert(c, operand->value, type->scalar);
     return value ? emit_widen(c, value, type_lanes(type)) : NULL;
 }
 

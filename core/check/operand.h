@@ -93,6 +93,9 @@ struct Binding {
     Operand operand;
 };
 
+// An operand is too large for registers, and a copy of one that has just been filled in stalls the processor. So the
+// paths that most expressions take fill in their caller's, and what takes one by value is IN_LINE at least at first.
+
 static inline Operand no_operand(void) {
     return (Operand){.kind = OPERAND_ERROR};
 }
@@ -107,6 +110,14 @@ static inline Operand place_operand(IrValue *pointer, Span span) {
 
 static inline Operand type_operand(const Type *type, Span span) {
     return type ? (Operand){.kind = OPERAND_TYPE, .span = span, .type = type} : no_operand();
+}
+
+// Leaves the span. `value` may be NULL after an error.
+static IN_LINE void become_value(Operand *operand, IrValue *value) {
+    *operand = (Operand){.kind = value ? OPERAND_VALUE : OPERAND_ERROR,
+                         .span = operand->span,
+                         .type = value ? value->type : NULL,
+                         .value = value};
 }
 
 static inline bool is_number_literal(Operand operand) {
@@ -144,20 +155,16 @@ static inline bool has_lanes(const Type *type) {
 }
 
 // operand.c
-// The type that a loaded operand has, or would have alone; NULL for a string or an error.
-const Type *lone_type(Checker *c, Operand operand);
-// A value, an untyped number, a string, or a place too large to read (one that holds a runtime array).
-Operand load_operand(Checker *c, Operand operand);
-// A value of its own type, or of the type that a literal has alone.
-IrValue *to_value(Checker *c, Operand operand);
-// `what` is the place that wants it, for the message: "this field".
-IrValue *coerce(Checker *c, Operand operand, const Type *type, const char *what);
+// For a place, or what is no value at all.
+void load_other(Checker *c, Operand *operand);
+IrValue *other_to_value(Checker *c, Operand operand);
+IrValue *coerce_other(Checker *c, Operand operand, const Type *type, const char *what);
 // Reports that `what` wanted another type.
 Diagnostic *report_mismatch(Checker *c, Operand operand, const Type *wanted, const char *what);
 // Like coerce, but a scalar may stand for a vector, and an `i32` and a `u32` for each other if `any_sign`.
-IrValue *coerce_loosely(Checker *c, Operand operand, const Type *type, bool any_sign, const char *what);
+IrValue *coerce_loosely(Checker *c, const Operand *operand, const Type *type, bool any_sign, const char *what);
 // Whether that would find no mismatch, so that its message need not be made.
-bool fits_loosely(Operand operand, const Type *type, bool any_sign);
+bool fits_loosely(const Operand *operand, const Type *type, bool any_sign);
 // An `i32` or a `u32`.
 IrValue *to_index(Checker *c, Operand operand, const char *what);
 // `action` is "assign to" or the like.
@@ -165,8 +172,6 @@ bool require_writable(Checker *c, Operand operand, const char *action);
 void store_operand(Checker *c, Operand place, IrValue *value);
 
 // untyped.c
-Operand untyped_integer(Checker *c, Wide value, Span span);
-Operand untyped_float(Checker *c, double value, Span span);
 Operand untyped_unary(Checker *c, Operator op, Operand operand, Span span);
 // Any binary operator but `&&` and `||`. A comparison gives a typed value.
 Operand untyped_binary(Checker *c, Operator op, Operand left, Operand right, Span at);
@@ -177,12 +182,47 @@ Operand untyped_select(Checker *c, IrValue *condition, Operand left, Operand rig
 Operand untyped_branch(Checker *c, IrValue *branch, Operand left, Operand right, Span span);
 
 // settle.c
-// Gives it that kind of lanes. NULL after an error.
-IrValue *settle(Checker *c, Operand operand, ScalarKind scalar);
+IrValue *settle_untyped(Checker *c, const Untyped *untyped, Span span, ScalarKind scalar);
 // Whether settling as a float would change what its operators mean.
 bool needs_integer(const Untyped *untyped);
 const char *format_wide(Checker *c, Wide value);
 bool wide_fits(Wide value, ScalarKind scalar);
+
+// Gives it that kind of lanes. NULL after an error.
+static IN_LINE IrValue *settle(Checker *c, Operand operand, ScalarKind scalar) {
+    return settle_untyped(c, operand.untyped, operand.span, scalar);
+}
+
+// Leaves a value, an untyped number, a string, or a place too large to read (one that holds a runtime array).
+static IN_LINE void load_in_place(Checker *c, Operand *operand) {
+    if (operand->kind == OPERAND_PLACE || operand->kind >= OPERAND_DESCRIPTORS) load_other(c, operand);
+}
+
+static IN_LINE Operand load_operand(Checker *c, Operand operand) {
+    load_in_place(c, &operand);
+    return operand;
+}
+
+// A value of its own type, or of the type that a literal has alone.
+static IN_LINE IrValue *to_value(Checker *c, Operand operand) {
+    return operand.kind == OPERAND_VALUE && operand.type->kind != TYPE_VOID ? operand.value : other_to_value(c, operand);
+}
+
+static inline bool can_settle_as(const Untyped *untyped, const Type *type) {
+    return type_has_lanes_of(type, untyped->is_float ? HAS_FLOAT : HAS_NUMBER);
+}
+
+// Whether coerce would find no mismatch in a loaded operand, so that its message need not be made.
+static IN_LINE bool fits(Operand operand, const Type *type) {
+    if (operand.kind != OPERAND_UNTYPED) return operand.kind == OPERAND_VALUE && operand.type == type;
+    return can_settle_as(operand.untyped, type) && operand.untyped->lanes == type_lanes(type);
+}
+
+// `what` is the place that wants it, for the message: "this field".
+static IN_LINE IrValue *coerce(Checker *c, Operand operand, const Type *type, const char *what) {
+    if (!fits(operand, type)) return coerce_other(c, operand, type, what);
+    return operand.kind == OPERAND_VALUE ? operand.value : settle(c, operand, type->scalar);
+}
 
 static inline ScalarKind lone_scalar(const Untyped *untyped) {
     return untyped->is_float ? SCALAR_F32 : SCALAR_I32;

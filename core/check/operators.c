@@ -90,7 +90,7 @@ static const char *mismatch_hint(Checker *c, Operator op, const Type *left, cons
     return "`==` compares whole values of one type; `equal` compares lane by lane";
 }
 
-static Operand refuse_binary(Checker *c, Operator op, Operand left, Operand right, Span at) {
+static RARE Operand refuse_binary(Checker *c, Operator op, Operand left, Operand right, Span at) {
     Diagnostic *error =
         error_at(c, at, "cannot apply `%s` to %s and %s", operator_spelling(op), describe(c, left), describe(c, right));
     const Type *left_type = lone_type(c, left);
@@ -110,7 +110,7 @@ static IrValue *divide_matrix(Checker *c, IrValue *matrix, IrValue *scalar) {
 }
 
 // These give NULL if the operator does not apply.
-static IrValue *matrix_operation(Checker *c, Operator op, IrValue *a, IrValue *b) {
+static OUT_OF_LINE IrValue *matrix_operation(Checker *c, Operator op, IrValue *a, IrValue *b) {
     const Type *scalar = type_scalar(c->types, (a->type->kind == TYPE_MATRIX ? a : b)->type->scalar);
     if (op == OPERATOR_ADD || op == OPERATOR_SUBTRACT) {
         return a->type == b->type ? emit2(c, op == OPERATOR_ADD ? IR_MATRIX_ADD : IR_MATRIX_SUBTRACT, a->type, a, b)
@@ -124,7 +124,7 @@ static IrValue *matrix_operation(Checker *c, Operator op, IrValue *a, IrValue *b
     return product ? emit2(c, IR_PRODUCT, product, a, b) : NULL;
 }
 
-static IrValue *lanewise_operation(Checker *c, Operator op, IrValue *a, IrValue *b) {
+static OUT_OF_LINE IrValue *lanewise_operation(Checker *c, Operator op, IrValue *a, IrValue *b) {
     IrOp operation = lane_operation(op);
     const Type *left = a->type;
     const Type *right = b->type;
@@ -144,6 +144,10 @@ static IrValue *lanewise_operation(Checker *c, Operator op, IrValue *a, IrValue 
 static IrValue *typed_operation(Checker *c, Operator op, IrValue *a, IrValue *b) {
     if (op == OPERATOR_EQUAL || op == OPERATOR_NOT_EQUAL) {
         return a->type == b->type && type_is_data(a->type) ? emit_comparison(c, a, b, op == OPERATOR_EQUAL) : NULL;
+    }
+    IrOp operation = lane_operation(op);
+    if (a->type == b->type && !is_comparison(op) && type_has_lanes_of(a->type, op_table[operation].scalars)) {
+        return emit2(c, operation, a->type, a, b);
     }
     bool has_matrix = a->type->kind == TYPE_MATRIX || b->type->kind == TYPE_MATRIX;
     return has_matrix ? matrix_operation(c, op, a, b) : lanewise_operation(c, op, a, b);
@@ -166,7 +170,7 @@ static bool can_meet(const Untyped *untyped, const Type *type) {
            scalar_in(type->scalar, untyped->is_float ? HAS_FLOAT : HAS_NUMBER);
 }
 
-static bool is_number_or_value(Operand operand) {
+static inline bool is_number_or_value(Operand operand) {
     return operand.kind == OPERAND_VALUE || operand.kind == OPERAND_UNTYPED;
 }
 
@@ -176,54 +180,72 @@ static bool are_comparable_strings(Checker *c, Operand left, Operand right) {
     return c->frame->wants_constant || quote(c, left.span)[0] == '$' || quote(c, right.span)[0] == '$';
 }
 
-Operand apply_binary(Checker *c, Operator op, Operand left, Operand right, Span at) {
+// Whatever is not arithmetic or a comparison between a value and a value or a number.
+static OUT_OF_LINE Operand apply_other(Checker *c, Operator op, Operand left, Operand right, Span at) {
     if (left.kind == OPERAND_ERROR || right.kind == OPERAND_ERROR) return no_operand();
-    Span span = span_join(left.span, right.span);
     if ((op == OPERATOR_EQUAL || op == OPERATOR_NOT_EQUAL) && are_comparable_strings(c, left, right)) {
-        return value_operand(ir_constant_bool(c->ir, (left.string == right.string) == (op == OPERATOR_EQUAL)), span);
+        IrValue *answer = ir_constant_bool(c->ir, (left.string == right.string) == (op == OPERATOR_EQUAL));
+        return value_operand(answer, span_join(left.span, right.span));
     }
     if (!is_number_or_value(left) || !is_number_or_value(right)) return refuse_binary(c, op, left, right, at);
     if (left.kind == OPERAND_UNTYPED && right.kind == OPERAND_UNTYPED) return untyped_binary(c, op, left, right, at);
     emit_at(c, at);
-    if (is_shift(op)) return apply_shift(c, op, left, right, at);
-    if ((left.kind == OPERAND_UNTYPED && !can_meet(left.untyped, right.type)) ||
-        (right.kind == OPERAND_UNTYPED && !can_meet(right.untyped, left.type))) {
-        return refuse_binary(c, op, left, right, at);
+    return is_shift(op) ? apply_shift(c, op, left, right, at) : refuse_binary(c, op, left, right, at);
+}
+
+static inline bool meets_value(const Operand *operand, const Operand *value) {
+    if (value->kind != OPERAND_VALUE) return false;
+    return operand->kind == OPERAND_VALUE ||
+           (operand->kind == OPERAND_UNTYPED && can_meet(operand->untyped, value->type));
+}
+
+void apply_binary(Checker *c, Operator op, Operand *left, const Operand *right, Span at) {
+    if (is_shift(op) || !(meets_value(right, left) || meets_value(left, right))) {
+        *left = apply_other(c, op, *left, *right, at);
+        return;
     }
-    IrValue *a = left.kind == OPERAND_UNTYPED ? settle(c, left, right.type->scalar) : left.value;
-    IrValue *b = right.kind == OPERAND_UNTYPED ? settle(c, right, left.type->scalar) : right.value;
-    if (!a || !b) return no_operand();
-    IrValue *result = typed_operation(c, op, a, b);
-    return result ? value_operand(result, span) : refuse_binary(c, op, left, right, at);
+    emit_at(c, at);
+    IrValue *a = left->kind == OPERAND_UNTYPED ? settle(c, *left, right->type->scalar) : left->value;
+    IrValue *b = right->kind == OPERAND_UNTYPED ? settle(c, *right, left->type->scalar) : right->value;
+    IrValue *result = a && b ? typed_operation(c, op, a, b) : NULL;
+    if (a && b && !result) refuse_binary(c, op, *left, *right, at);
+    left->span = span_join(left->span, right->span);
+    become_value(left, result);
 }
 
 // Only `==` and `!=` need both sides to have one type.
-Operand check_right_operand(Checker *c, Operand left, const Expr *binary) {
+void check_right_operand(Checker *c, const Operand *left, const Expr *binary, Operand *right) {
     bool is_equality = binary->op == OPERATOR_EQUAL || binary->op == OPERATOR_NOT_EQUAL;
-    if (is_equality && left.kind == OPERAND_VALUE) return check_value_for(c, binary->right, left.type);
-    return check_value_beside(c, binary->right, left);
+    if (is_equality && left->kind == OPERAND_VALUE) {
+        *right = check_value_for(c, binary->right, left->type);
+    } else {
+        check_value_beside(c, binary->right, left, right);
+    }
 }
 
 Span operator_span(const Expr *binary) {
-    return (Span){binary->mark, operator_spelling(binary->op)[1] ? 2 : 1};
+    return (Span){binary->mark, operator_length(binary->op)};
+}
+
+// `result` holds the left side.
+static IN_LINE void check_link(Checker *c, const Expr *link, Operand *result) {
+    if (link->op == OPERATOR_AND_THEN || link->op == OPERATOR_OR_ELSE) {
+        *result = check_short_circuit(c, *result, link);
+    } else {
+        Operand right;
+        check_right_operand(c, result, link, &right);
+        apply_binary(c, link->op, result, &right, operator_span(link));
+    }
+    result->span = link->span;
 }
 
 // A chain leans to the left and may be long, so that side is walked with a loop.
-Operand check_binary(Checker *c, const Expr *expr) {
+void check_binary(Checker *c, const Expr *expr, Operand *result) {
     uint32_t count = 0;
     for (const Expr *link = expr; link->kind == EXPR_BINARY; link = link->left) count++;
     const Expr *short_chain[SHORT_CHAIN];
     const Expr **chain = count <= SHORT_CHAIN ? short_chain : ARENA_ARRAY(c->arena, const Expr *, count);
     for (uint32_t i = 0; i < count; i++, expr = expr->left) chain[i] = expr;
-    Operand result = check_value(c, expr);
-    while (count--) {
-        const Expr *link = chain[count];
-        if (link->op == OPERATOR_AND_THEN || link->op == OPERATOR_OR_ELSE) {
-            result = check_short_circuit(c, result, link);
-        } else {
-            result = apply_binary(c, link->op, result, check_right_operand(c, result, link), operator_span(link));
-        }
-        result.span = link->span;
-    }
-    return result;
+    check_value_into(c, expr, NULL, result);
+    while (count--) check_link(c, chain[count], result);
 }

@@ -94,12 +94,7 @@ Diagnostic *error_through_calls(Checker *c, const IrCallChain *calls, Span span,
     return error;
 }
 
-bool descend(Checker *c, Span span) {
-    if (c->depth < MAX_CHECK_DEPTH) {
-        c->depth++;
-        return true;
-    }
+void report_too_deep(Checker *c, Span span) {
     diagnostic_hint(error_at(c, span, "this is nested, or waits on other declarations, over %d deep", MAX_CHECK_DEPTH),
                     "split it up, or shorten the chain of constants, types and calls that lead here");
-    return false;
 }

@@ -50,8 +50,8 @@ static IrValue *name_value(Checker *c, IrValue *value, const Name *name, uint32_
 
 static void check_declaration(Checker *c, const Decl *decl) {
     IrBuilder *builder = &c->frame->builder;
-    read_decorators(c, decl, ON_OTHER);
-    if (require_type_or_value(c, decl) && decl->kind == DECL_VAL && !decl->value) {
+    if (decl->decorators) read_decorators(c, decl, ON_OTHER);
+    if (!decl->value && require_type_or_value(c, decl) && decl->kind == DECL_VAL) {
         diagnostic_hint(error_at(c, decl->span, "`%s` is fixed, so it needs a value here", decl->name->text),
                         "declare it with `var` to assign it later");
     }
@@ -83,9 +83,12 @@ static void check_assignment(Checker *c, const Stmt *stmt) {
         check_value(c, stmt->value);
         return;
     }
-    Operand old = stmt->op ? load_operand(c, place) : no_operand();
-    Operand given = stmt->op ? check_value_beside(c, stmt->value, old) : check_value_for(c, stmt->value, place.type);
-    if (stmt->op) given = apply_binary(c, stmt->op, old, given, stmt->span);
+    Operand given = stmt->op ? load_operand(c, place) : check_value_for(c, stmt->value, place.type);
+    if (stmt->op) {
+        Operand change;
+        check_value_beside(c, stmt->value, &given, &change);
+        apply_binary(c, stmt->op, &given, &change, stmt->span);
+    }
     IrValue *value = coerce(c, given, place.type, stmt->op ? "the result" : "the value");
     emit_at(c, stmt->span);
     if (value) store_operand(c, place, value);
@@ -198,8 +201,7 @@ static IrValue *check_returned_value(Checker *c, const Stmt *stmt) {
     if (result->kind != TYPE_VOID) {
         if (!stmt->value)
             error_at(c, stmt->span, "`%s` must return `%s`, but this returns nothing", name, spell(c, result));
-        if (given.kind == OPERAND_VALUE && given.type == result) return given.value;
-        return coerce(c, given, result, arena_format(c->arena, "the result of `%s`", name));
+        return coerce(c, given, result, fits(given, result) ? NULL : arena_format(c->arena, "the result of `%s`", name));
     }
     if (given.kind != OPERAND_ERROR) {
         diagnostic_hint(error_at(c, given.span, "`%s` has no result, but this returns %s", name, describe(c, given)),

@@ -39,10 +39,10 @@ static IrValue *pass_operand(Checker *c, const Call *call, const TextureSignatur
     bool is_offset = signature->takes_offset && index + 1 == signature->count;
     bool is_lane = op == IR_GATHER && index == 2;
     bool any_sign = op != IR_IMAGE_STORE || index + 1 < signature->count;
-    if (!is_offset && !is_lane && fits_loosely(argument, type, any_sign))
-        return coerce_loosely(c, argument, type, any_sign, NULL);
+    if (!is_offset && !is_lane && fits_loosely(&argument, type, any_sign))
+        return coerce_loosely(c, &argument, type, any_sign, NULL);
     const char *what = arena_format(c->arena, "the %s of `%s`", signature->operand_names[index], op_function_name(op));
-    IrValue *value = coerce_loosely(c, argument, type, any_sign, what);
+    IrValue *value = coerce_loosely(c, &argument, type, any_sign, what);
     if (!value) return NULL;
     return is_offset ? require_constant_between(c, value, TEXEL_OFFSET_MIN, TEXEL_OFFSET_MAX, argument.span, what)
                      : require_constant_between(c, value, 0, LAST_LANE, argument.span, what);

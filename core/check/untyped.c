@@ -4,21 +4,6 @@
 
 enum { WIDE_BITS = 128 };
 
-static Operand wrap(Checker *c, Untyped shape, Span span) {
-    Untyped *untyped = arena_take(c->arena, sizeof(Untyped));
-    *untyped = shape;
-    return (Operand){.kind = OPERAND_UNTYPED, .span = span, .untyped = untyped};
-}
-
-Operand untyped_integer(Checker *c, Wide value, Span span) {
-    return wrap(c, (Untyped){.kind = UNTYPED_INTEGER, .lanes = 1, .is_literal = true, .integer = value}, span);
-}
-
-Operand untyped_float(Checker *c, double value, Span span) {
-    return wrap(c, (Untyped){.kind = UNTYPED_FLOAT, .lanes = 1, .is_float = true, .is_literal = true, .real = value},
-                span);
-}
-
 static Operand deferred(Checker *c, UntypedKind kind, Operator op, const Untyped *left, const Untyped *right,
                         IrValue *value, Span span) {
     uint32_t lanes[] = {left->lanes, right ? right->lanes : 1, value ? type_lanes(value->type) : 1};
@@ -48,7 +33,7 @@ static Operand deferred(Checker *c, UntypedKind kind, Operator op, const Untyped
     shape.left = left;
     shape.right = right;
     shape.value = value;
-    return wrap(c, shape, span);
+    return untyped_operand(c, shape, span);
 }
 
 static bool require_integer(Checker *c, Operator op, Operand operand) {
@@ -142,7 +127,9 @@ Operand untyped_binary(Checker *c, Operator op, Operand left, Operand right, Spa
     if (is_comparison(op)) {
         ScalarKind scalar = a->is_float || b->is_float ? SCALAR_F32 : SCALAR_I32;
         Operand first = value_operand(settle(c, left, scalar), left.span);
-        return apply_binary(c, op, first, value_operand(settle(c, right, scalar), right.span), at);
+        Operand second = value_operand(settle(c, right, scalar), right.span);
+        apply_binary(c, op, &first, &second, at);
+        return first;
     }
     return deferred(c, UNTYPED_BINARY, op, a, b, NULL, span);
 }

@@ -36,9 +36,11 @@ IrValue *ir_constant(IrModule *module, const Type *type, const Scalar *cells) {
 
 IrValue *ir_constant_splat(IrModule *module, const Type *type, Scalar value) {
     if (value.u == 0) return ir_constant(module, type, NULL);
-    Scalar *cells = arena_take(module->arena, sizeof(Scalar) * type->cells);
-    for (uint64_t i = 0; i < type->cells; i++) cells[i] = value;
-    return ir_constant(module, type, cells);
+    IrValue *constant = arena_take(module->arena, sizeof(IrValue) + sizeof(Scalar) * type->cells);
+    Scalar *cells = (Scalar *)(constant + 1);
+    *constant = (IrValue){.op = IR_CONSTANT, .type = type, .cells = cells};
+    for (uint64_t i = 0, count = type->cells; i < count; i++) cells[i] = value;
+    return constant;
 }
 
 IrValue *ir_constant_u32(IrModule *module, uint32_t value) {
@@ -49,7 +51,7 @@ IrValue *ir_constant_bool(IrModule *module, bool value) {
     return ir_constant_splat(module, type_scalar(module->types, SCALAR_BOOL), (Scalar){.u = value});
 }
 
-IrValue *ir_value_new(IrBuilder *builder, IrOp op, const Type *type, uint32_t operand_count) {
+static IN_LINE IrValue *new_value(IrBuilder *builder, IrOp op, const Type *type, uint32_t operand_count) {
     IrValue *value = arena_take(builder->module->arena, sizeof(IrValue) + operand_count * sizeof(IrValue *));
     *value = (IrValue){.op = (uint8_t)op,
                        .id = builder->function->value_count++,
@@ -60,6 +62,10 @@ IrValue *ir_value_new(IrBuilder *builder, IrOp op, const Type *type, uint32_t op
     return value;
 }
 
+IrValue *ir_value_new(IrBuilder *builder, IrOp op, const Type *type, uint32_t operand_count) {
+    return new_value(builder, op, type, operand_count);
+}
+
 IrValue *ir_add_to_list(IrBuilder *builder, IrValueList *list, IrOp op, const Type *type) {
     IrValue *value = ir_value_new(builder, op, type, 0);
     value->index = list->count;
@@ -67,22 +73,26 @@ IrValue *ir_add_to_list(IrBuilder *builder, IrValueList *list, IrOp op, const Ty
     return value;
 }
 
-IrValue *ir_emit(IrBuilder *builder, IrOp op, const Type *type, IrValue *const *operands, uint32_t count) {
-    IrValue *instruction = ir_value_new(builder, op, type, count);
+static IN_LINE IrValue *add(IrBuilder *builder, IrOp op, const Type *type, IrValue *const *operands, uint32_t count) {
+    IrValue *instruction = new_value(builder, op, type, count);
     for (uint32_t i = 0; i < count; i++) instruction->operands[i] = operands[i];
     return ir_append(builder->block, instruction);
 }
 
+IrValue *ir_emit(IrBuilder *builder, IrOp op, const Type *type, IrValue *const *operands, uint32_t count) {
+    return add(builder, op, type, operands, count);
+}
+
 IrValue *ir_emit0(IrBuilder *builder, IrOp op, const Type *type) {
-    return ir_emit(builder, op, type, NULL, 0);
+    return add(builder, op, type, NULL, 0);
 }
 
 IrValue *ir_emit1(IrBuilder *builder, IrOp op, const Type *type, IrValue *a) {
-    return ir_emit(builder, op, type, &a, 1);
+    return add(builder, op, type, &a, 1);
 }
 
 IrValue *ir_emit2(IrBuilder *builder, IrOp op, const Type *type, IrValue *a, IrValue *b) {
-    return ir_emit(builder, op, type, (IrValue *[]){a, b}, 2);
+    return add(builder, op, type, (IrValue *[]){a, b}, 2);
 }
 
 IrValue *ir_var(IrBuilder *builder, const Name *name, IrValue *initial) {

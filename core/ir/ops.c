@@ -7,9 +7,11 @@ const OpInfo op_table[IR_OP_COUNT] = {
 };
 
 IrOp op_by_name(const char *name) {
-    IrOp op = 0;
-    while (op < IR_OP_COUNT && (name[0] != op_table[op].name[0] || strcmp(name, op_table[op].name) != 0)) op++;
-    return op;
+    for (IrOp op = 0; op < IR_OP_COUNT; op++) {
+        const char *own = op_table[op].name;
+        if (name[0] == own[0] && name[1] == own[1] && strcmp(name, own) == 0) return op;
+    }
+    return IR_OP_COUNT;
 }
 
 const char *op_function_name(IrOp op) {
@@ -17,11 +19,10 @@ const char *op_function_name(IrOp op) {
 }
 
 IrOp op_by_function_name(const char *name) {
-    for (IrOp op = 0; op < IR_OP_COUNT; op++) {
-        const char *own = op_function_name(op);
-        if (op_is(op, OP_FUNCTION) && name[0] == own[0] && strcmp(name, own) == 0) return op;
-    }
-    return IR_OP_COUNT;
+    if (strcmp(name, "load") == 0) return IR_IMAGE_LOAD;
+    if (strcmp(name, "store") == 0) return IR_IMAGE_STORE;
+    IrOp op = op_by_name(name);
+    return op != IR_OP_COUNT && op_is(op, OP_FUNCTION) && op_function_name(op) == op_table[op].name ? op : IR_OP_COUNT;
 }
 
 static bool has_shape(const Type *type, OpShape shape) {

@@ -13,10 +13,6 @@ static const struct {
 #undef X
 };
 
-uint32_t scalar_bits(ScalarKind kind) {
-    return scalar_table[kind].bits;
-}
-
 const char *scalar_name(ScalarKind kind) {
     return scalar_table[kind].name;
 }
@@ -40,6 +36,7 @@ Scalar scalar_from_bits(ScalarKind kind, uint64_t bits) {
 static Type *add_type(TypeTable *types, Type shape) {
     Type *type = arena_copy(types->arena, &shape, sizeof shape);
     type->id = types->all.count;
+    type->pointer = NULL;
     VEC_PUSH(types->arena, &types->all, type);
     return type;
 }
@@ -92,7 +89,10 @@ const Type *type_array(TypeTable *types, const Type *element, uint32_t length) {
 }
 
 const Type *type_pointer(TypeTable *types, const Type *pointee) {
-    return intern(types, (Type){.kind = TYPE_POINTER, .cells = 1, .element = pointee}, 0);
+    if (!pointee->pointer) {
+        ((Type *)pointee)->pointer = add_type(types, (Type){.kind = TYPE_POINTER, .cells = 1, .element = pointee});
+    }
+    return pointee->pointer;
 }
 
 const Type *type_sampler(TypeTable *types, bool is_shadow) {

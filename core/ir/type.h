@@ -103,6 +103,7 @@ struct Type {
     uint32_t fields_within; // its own and those of the records inside it, counting an array's element once
     uint64_t cells;         // a runtime array has none; a pointer or a handle has one
     const Type *element;
+    const Type *pointer; // to it, once type_pointer has made that
     // Records and enums:
     const Name *name, *module;
     Span span;
@@ -174,11 +175,17 @@ const char *type_qualified_name(Arena *arena, const Type *type);
 const Type *type_part(const Type *type, uint32_t index);
 uint64_t type_part_cell(const Type *type, uint32_t index);
 
-uint32_t scalar_bits(ScalarKind kind);
 const char *scalar_name(ScalarKind kind);
 // Between a cell and its bits in memory. Extra high bits are dropped.
 uint64_t scalar_to_bits(ScalarKind kind, Scalar value);
 Scalar scalar_from_bits(ScalarKind kind, uint64_t bits);
+
+static inline uint32_t scalar_bits(ScalarKind kind) {
+#define X(name, spelling, bits) bits,
+    static const uint8_t widths[] = {SCALAR_KINDS(X)};
+#undef X
+    return widths[kind];
+}
 
 static inline bool scalar_in(ScalarKind kind, uint32_t set) {
     return (set >> kind & 1) != 0;

@@ -28,6 +28,13 @@ typedef enum Operator {
 
 const char *operator_spelling(Operator op);
 
+static inline uint32_t operator_length(Operator op) {
+#define X(name, spelling) sizeof(spelling) - 1,
+    static const uint8_t lengths[] = {OPERATORS(X)};
+#undef X
+    return lengths[op];
+}
+
 // Types are expressions too: a NAME, a MEMBER (`lib.Ray`), an INDEX (`Texture2D[u32]`), an ARRAY_TYPE or a
 // POINTER_TYPE. Brackets leave no node.
 typedef enum ExprKind {

@@ -20,6 +20,8 @@ target_include_directories(shadelua_flags INTERFACE ${PROJECT_SOURCE_DIR}/core $
 target_compile_definitions(shadelua_flags INTERFACE _XOPEN_SOURCE=700)
 # The evaluator must round after every operation, so the compiler may not fuse a multiply with an add.
 target_compile_options(shadelua_flags INTERFACE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
+# Nearly every loop is over a few operands or lanes, where setting up vector code or a call of memcpy costs more.
+target_compile_options(shadelua_flags INTERFACE -fno-tree-vectorize)
 
 if(SHADELUA_WERROR)
   target_compile_options(shadelua_flags INTERFACE -Werror)
