@@ -11,8 +11,8 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 // OUT_OF_LINE is for the rare path of a hot function, which then has fewer registers to save. IN_LINE is for a small
-// function that takes or gives a struct, whose copying would cost more than its work. Code that leads to a RARE function
-// is kept out of the way of the rest.
+// function that takes or gives a struct, whose copying would cost more than its work. Code that leads to a RARE
+// function is kept out of the way of the rest.
 #if defined(__GNUC__)
 #define OUT_OF_LINE __attribute__((noinline))
 #define IN_LINE __attribute__((always_inline)) inline

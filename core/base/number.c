@@ -13,8 +13,9 @@ enum {
     EXPONENT_LIMIT = 1000000000,
 };
 
-const double number_exact_powers[NUMBER_EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                      1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+const double number_exact_powers[NUMBER_EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                         1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                         1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 static int64_t parse_exponent(const char *at, const char *end) {
     bool is_negative = false;
@@ -48,7 +49,8 @@ double number_parse_decimal(const char *text, size_t length) {
     if (!count) return 0;
     exponent += parse_exponent(text, end);
     if (count <= NUMBER_EXACT_DIGITS && llabs(exponent) < NUMBER_EXACT_POWERS) {
-        return exponent < 0 ? (double)whole / number_exact_powers[-exponent] : (double)whole * number_exact_powers[exponent];
+        return exponent < 0 ? (double)whole / number_exact_powers[-exponent]
+                            : (double)whole * number_exact_powers[exponent];
     }
     snprintf(digits + count, sizeof digits - count, "e%" PRId64, exponent);
     return strtod(digits, NULL);

@@ -7,7 +7,7 @@
 // The double nearest to `digits[.digits][e[+-]digits]`, whose form the caller has checked. Skips underscores.
 double number_parse_decimal(const char *text, size_t length);
 
-enum { NUMBER_EXACT_DIGITS = 15, NUMBER_EXACT_POWERS = 23 }; // so many always fit a double
+enum { NUMBER_EXACT_DIGITS = 15, NUMBER_EXACT_POWERS = 23 };  // so many always fit a double
 extern const double number_exact_powers[NUMBER_EXACT_POWERS]; // of ten
 
 // At most NUMBER_EXACT_DIGITS digits, of which `decimals` follow the point. One exact division rounds them rightly.

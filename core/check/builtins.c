@@ -89,7 +89,8 @@ static OUT_OF_LINE IrValue *pass_argument(Checker *c, IrOp op, const Call *call,
     }
     bool is_strict = letter == '2' || letter == '4' || letter == 'b';
     bool any_sign = letter == 'u' && generic;
-    if (!is_strict && fits_loosely(&argument, type, any_sign)) return coerce_loosely(c, &argument, type, any_sign, NULL);
+    if (!is_strict && fits_loosely(&argument, type, any_sign))
+        return coerce_loosely(c, &argument, type, any_sign, NULL);
     static const char *const ordinals[] = {"first", "second", "third", "fourth"};
     const char *what = arena_format(c->arena, "the %s argument of `%s`", ordinals[index], op_table[op].name);
     bool is_wider = letter == 'T' && type->kind == TYPE_SCALAR && argument.kind == OPERAND_VALUE &&

@@ -375,7 +375,8 @@ static IN_LINE Operand untyped_operand(Checker *c, Untyped shape, Span span) {
 }
 
 static IN_LINE Operand untyped_integer(Checker *c, Wide value, Span span) {
-    return untyped_operand(c, (Untyped){.kind = UNTYPED_INTEGER, .lanes = 1, .is_literal = true, .integer = value}, span);
+    return untyped_operand(c, (Untyped){.kind = UNTYPED_INTEGER, .lanes = 1, .is_literal = true, .integer = value},
+                           span);
 }
 
 static IN_LINE Operand untyped_float(Checker *c, double value, Span span) {

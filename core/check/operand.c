@@ -101,18 +101,19 @@ static ScalarKind index_scalar(const Untyped *untyped) {
 bool fits_loosely(const Operand *operand, const Type *type, bool any_sign) {
     uint32_t lanes = type_lanes(type);
     if (operand->kind == OPERAND_UNTYPED) {
-        return can_settle_as(operand->untyped, type) && (operand->untyped->lanes == 1 || operand->untyped->lanes == lanes);
+        return can_settle_as(operand->untyped, type) &&
+               (operand->untyped->lanes == 1 || operand->untyped->lanes == lanes);
     }
     if (operand->kind != OPERAND_VALUE) return false;
     uint32_t scalars = any_sign && scalar_in(type->scalar, HAS_INT32) ? HAS_INT32 : 1U << type->scalar;
     return operand->type == type || (type_has_lanes_of(type, scalars) && type_has_lanes_of(operand->type, scalars) &&
-                                    (operand->type->kind == TYPE_SCALAR || operand->type->count == lanes));
+                                     (operand->type->kind == TYPE_SCALAR || operand->type->count == lanes));
 }
 
 IrValue *coerce_loosely(Checker *c, const Operand *operand, const Type *type, bool any_sign, const char *what) {
     if (operand->type == type || !fits_loosely(operand, type, any_sign)) return coerce(c, *operand, type, what);
     IrValue *value = operand->kind == OPERAND_UNTYPED ? settle(c, *operand, type->scalar)
-                                                     : emit_convert(c, operand->value, type->scalar);
+                                                      : emit_convert(c, operand->value, type->scalar);
     return value ? emit_widen(c, value, type_lanes(type)) : NULL;
 }
 

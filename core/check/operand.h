@@ -205,7 +205,8 @@ static IN_LINE Operand load_operand(Checker *c, Operand operand) {
 
 // A value of its own type, or of the type that a literal has alone.
 static IN_LINE IrValue *to_value(Checker *c, Operand operand) {
-    return operand.kind == OPERAND_VALUE && operand.type->kind != TYPE_VOID ? operand.value : other_to_value(c, operand);
+    return operand.kind == OPERAND_VALUE && operand.type->kind != TYPE_VOID ? operand.value
+                                                                            : other_to_value(c, operand);
 }
 
 static inline bool can_settle_as(const Untyped *untyped, const Type *type) {

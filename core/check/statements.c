@@ -201,7 +201,8 @@ static IrValue *check_returned_value(Checker *c, const Stmt *stmt) {
     if (result->kind != TYPE_VOID) {
         if (!stmt->value)
             error_at(c, stmt->span, "`%s` must return `%s`, but this returns nothing", name, spell(c, result));
-        return coerce(c, given, result, fits(given, result) ? NULL : arena_format(c->arena, "the result of `%s`", name));
+        return coerce(c, given, result,
+                      fits(given, result) ? NULL : arena_format(c->arena, "the result of `%s`", name));
     }
     if (given.kind != OPERAND_ERROR) {
         diagnostic_hint(error_at(c, given.span, "`%s` has no result, but this returns %s", name, describe(c, given)),

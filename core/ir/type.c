@@ -4,17 +4,11 @@
 #include "ir/handle.h"
 #include "ir/layout.h"
 
-static const struct {
-    char name[5];
-    uint8_t bits;
-} scalar_table[SCALAR_KIND_COUNT] = {
-#define X(name, spelling, bits) {spelling, bits},
-    SCALAR_KINDS(X)
-#undef X
-};
-
 const char *scalar_name(ScalarKind kind) {
-    return scalar_table[kind].name;
+#define X(name, spelling, bits) spelling,
+    static const char names[][5] = {SCALAR_KINDS(X)};
+#undef X
+    return names[kind];
 }
 
 uint64_t scalar_to_bits(ScalarKind kind, Scalar value) {
@@ -222,10 +216,6 @@ const char *type_qualified_name(Arena *arena, const Type *type) {
     Text text = {.arena = arena};
     write_name(&text, type, true);
     return text_string(&text);
-}
-
-const Type *type_part(const Type *type, uint32_t index) {
-    return type->kind == TYPE_RECORD ? type->fields[index].type : type->element;
 }
 
 uint64_t type_part_cell(const Type *type, uint32_t index) {

@@ -172,7 +172,10 @@ const char *type_name(Arena *arena, const Type *type);
 const char *type_qualified_name(Arena *arena, const Type *type);
 
 // The type of field, element, column or lane `index`, and its first cell.
-const Type *type_part(const Type *type, uint32_t index);
+static inline const Type *type_part(const Type *type, uint32_t index) {
+    return type->kind == TYPE_RECORD ? type->fields[index].type : type->element;
+}
+
 uint64_t type_part_cell(const Type *type, uint32_t index);
 
 const char *scalar_name(ScalarKind kind);

@@ -66,11 +66,10 @@ static Variable *variable_of(const Promoter *p, const IrValue *value) {
     return is_place ? p->notes[value->id].variable : NULL;
 }
 
-static Targets targets_inside(Targets targets, IrOp op, Join *join) {
-    if (op == IR_IF) targets.arm = join;
-    if (op != IR_IF) targets.breakable = join;
-    if (op == IR_LOOP) targets.loop = join;
-    return targets;
+static Targets targets_inside(const Targets *outer, IrOp op, Join *join) {
+    return (Targets){.arm = op == IR_IF ? join : outer->arm,
+                     .breakable = op == IR_IF ? outer->breakable : join,
+                     .loop = op == IR_LOOP ? join : outer->loop};
 }
 
 // NULL if it leaves the function.
@@ -82,7 +81,7 @@ static Join *target_of(const IrValue *exit, const Targets *targets) {
 
 // The survey: which variables can go, and which of them each control changes.
 
-static void survey_block(Promoter *p, const IrBlock *block, Targets targets, uint32_t depth);
+static void survey_block(Promoter *p, const IrBlock *block, const Targets *targets, uint32_t depth);
 
 static bool is_constant_part(const IrValue *element) {
     const IrValue *index = element->operands[1];
@@ -117,13 +116,12 @@ static void survey_access(Promoter *p, const IrValue *instruction) {
     }
 }
 
-static void survey_control(Promoter *p, const IrValue *instruction, Targets targets, uint32_t depth) {
+static OUT_OF_LINE void survey_control(Promoter *p, const IrValue *instruction, const Targets *outer, uint32_t depth) {
     const IrControl *control = instruction->control;
     Join *join = p->notes[instruction->id].join = ARENA_NEW(p->scratch, Join);
     uint32_t first = p->stored.count, kept = first;
-    for (uint32_t i = 0; i < control->block_count; i++) {
-        survey_block(p, &control->blocks[i], targets_inside(targets, instruction->op, join), depth + 1);
-    }
+    Targets targets = targets_inside(outer, instruction->op, join);
+    for (uint32_t i = 0; i < control->block_count; i++) survey_block(p, &control->blocks[i], &targets, depth + 1);
     for (uint32_t i = first; i < p->stored.count; i++) {
         Variable *variable = p->stored.items[i];
         if (variable->depth > depth || variable->listed_in == join) continue;
@@ -151,7 +149,7 @@ static void survey_variable(Promoter *p, const IrValue *instruction, uint32_t de
     p->notes[instruction->id].variable = variable;
 }
 
-static void survey_block(Promoter *p, const IrBlock *block, Targets targets, uint32_t depth) {
+static void survey_block(Promoter *p, const IrBlock *block, const Targets *targets, uint32_t depth) {
     IR_EACH (instruction, block) {
         if (op_is(instruction->op, OP_PURE)) continue;
         if (instruction->op == IR_VAR) {
@@ -159,7 +157,7 @@ static void survey_block(Promoter *p, const IrBlock *block, Targets targets, uin
         } else if (op_is(instruction->op, OP_CONTROL)) {
             survey_control(p, instruction, targets, depth);
         } else if (op_is(instruction->op, OP_EXIT)) {
-            Join *join = target_of(instruction, &targets);
+            Join *join = target_of(instruction, targets);
             if (join) join->exit_count++;
         } else {
             survey_access(p, instruction);
@@ -180,7 +178,7 @@ static void replace(IrValue *value, IrValue *replacement) {
 }
 
 // An index that has become a constant may be out of range, on a path that never runs. That must still be valid.
-static void keep_index_in_range(Promoter *p, IrValue *instruction) {
+static OUT_OF_LINE void keep_index_in_range(Promoter *p, IrValue *instruction) {
     const IrValue *whole = instruction->operands[0], *index = instruction->operands[1];
     if (!ir_is_constant(index)) return;
     uint32_t count = instruction->op == IR_DESCRIPTOR ? whole->global->count
@@ -191,7 +189,7 @@ static void keep_index_in_range(Promoter *p, IrValue *instruction) {
     }
 }
 
-static bool resolve_operands(IrValue *instruction, void *context) {
+static inline bool resolve_operands(IrValue *instruction, void *context) {
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         if (instruction->operands[i]->op != REPLACED) continue;
         instruction->operands[i] = resolved(instruction->operands[i]);
@@ -238,7 +236,7 @@ static bool promote_access(Promoter *p, IrValue *instruction) {
 
 // Where paths meet.
 
-static void promote_block(Promoter *p, IrBlock *block, Targets targets);
+static void promote_block(Promoter *p, IrBlock *block, const Targets *targets);
 
 // Notes the variables' values, and makes room for them among the exit's operands.
 static void arrive(Promoter *p, const Join *join, Arrival **list, IrValue *exit) {
@@ -282,7 +280,7 @@ static void meet(Promoter *p, const Join *join, const Arrival *arrivals, const A
 }
 
 // A parameter that each pass hands on unchanged is never added; its uses are mended at the end.
-static void promote_loop(Promoter *p, IrValue *loop, Join *join, const Arrival *entry, Targets targets) {
+static void promote_loop(Promoter *p, IrValue *loop, Join *join, const Arrival *entry, const Targets *targets) {
     IrBlock *body = &loop->control->blocks[IR_LOOP_BODY], *step = &loop->control->blocks[IR_LOOP_STEP];
     uint32_t count = entry ? join->changed.count : 0; // there is no arrival when nothing changes
     Arrival *start = arena_take(p->scratch, sizeof(Arrival) + count * sizeof(IrValue *));
@@ -322,7 +320,7 @@ static void add_default(Promoter *p, IrControl *control) {
     ir_append(arm, ir_value_new(&p->builder, IR_BREAK, NULL, 0));
 }
 
-static void promote_control(Promoter *p, IrValue *instruction, Targets targets) {
+static OUT_OF_LINE void promote_control(Promoter *p, IrValue *instruction, const Targets *outer) {
     IrControl *control = instruction->control;
     Join *join = p->notes[instruction->id].join;
     uint32_t count = 0;
@@ -332,15 +330,15 @@ static void promote_control(Promoter *p, IrValue *instruction, Targets targets) 
     join->changed.count = count;
     Arrival *entry = NULL;
     arrive(p, join, &entry, instruction);
-    targets = targets_inside(targets, instruction->op, join);
+    Targets targets = targets_inside(outer, instruction->op, join);
     p->builder.span = instruction->span;
     if (instruction->op == IR_SWITCH && count) add_default(p, control);
     if (instruction->op == IR_LOOP) {
-        promote_loop(p, instruction, join, entry, targets);
+        promote_loop(p, instruction, join, entry, &targets);
     } else {
         for (uint32_t arm = 0; arm < control->block_count; arm++) {
             for (uint32_t i = 0; i < count; i++) join->changed.items[i]->value = entry->values[i];
-            promote_block(p, &control->blocks[arm], targets);
+            promote_block(p, &control->blocks[arm], &targets);
         }
     }
     p->builder.span = instruction->span;
@@ -354,13 +352,13 @@ static void promote_exit(Promoter *p, IrValue *exit, const Targets *targets) {
     arrive(p, join, is_ending ? &join->at_end : exit->op == IR_CONTINUE ? &join->at_step : &join->at_body, exit);
 }
 
-static void promote_block(Promoter *p, IrBlock *block, Targets targets) {
+static void promote_block(Promoter *p, IrBlock *block, const Targets *targets) {
     IR_EACH_TAKEN (instruction, block) {
         resolve_operands(instruction, p);
         if (op_is(instruction->op, OP_CONTROL)) {
             promote_control(p, instruction, targets);
         } else if (op_is(instruction->op, OP_EXIT)) {
-            promote_exit(p, instruction, &targets);
+            promote_exit(p, instruction, targets);
         } else if (!op_is(instruction->op, OP_PURE)) {
             p->builder.block = block;
             if (promote_access(p, instruction)) continue;
@@ -377,8 +375,8 @@ void promote_variables(const Lowering *lowering) {
         p.builder.function = *function;
         p.has_variables = p.has_stale_operands = false;
         p.stored.count = 0;
-        survey_block(&p, body, (Targets){0}, 0);
-        if (p.has_variables) promote_block(&p, body, (Targets){0});
+        survey_block(&p, body, &(Targets){0}, 0);
+        if (p.has_variables) promote_block(&p, body, &(Targets){0});
         if (p.has_stale_operands) ir_find(body, resolve_operands, &p);
     }
 }

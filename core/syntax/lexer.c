@@ -223,7 +223,8 @@ static inline void next_number(Lexer *lexer, const char *start) {
     const char *point = add_digits(start, &digits);
     const char *end = *point == '.' && is_digit(point[1]) ? add_digits(point + 1, &digits) : point;
     lexer->at = end;
-    if (is_name_part(*end) || *end == '.' || end - start > NUMBER_EXACT_DIGITS || (*start == '0' && point > start + 1)) {
+    if (is_name_part(*end) || *end == '.' || end - start > NUMBER_EXACT_DIGITS ||
+        (*start == '0' && point > start + 1)) {
         next_symbol(lexer, start);
     } else if (end == point) {
         lexer->token.integer = digits;

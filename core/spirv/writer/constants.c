@@ -8,7 +8,23 @@ static uint32_t literal_words(ScalarKind scalar, Scalar value, uint32_t words[2]
     return scalar_in(scalar, HAS_64_BITS) ? 2 : 1;
 }
 
-static Id scalar_constant(Writer *w, const Type *type, Scalar value) {
+static inline NumberSlot *slot_of(const NumberTable *table, uint32_t word) {
+    uint32_t mask = table->capacity - 1;
+    uint32_t at = (uint32_t)(word * 0x9E3779B97F4A7C15U >> 32) & mask;
+    while (table->slots[at].id && table->slots[at].word != word) at = (at + 1) & mask;
+    return &table->slots[at];
+}
+
+static OUT_OF_LINE void grow(Writer *w, NumberTable *table) {
+    NumberTable old = *table;
+    table->capacity = old.capacity ? old.capacity * 4 : 64;
+    table->slots = ARENA_ARRAY(w->arena, NumberSlot, table->capacity);
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        if (old.slots[i].id) *slot_of(table, old.slots[i].word) = old.slots[i];
+    }
+}
+
+static OUT_OF_LINE Id bool_or_wide_constant(Writer *w, const Type *type, Scalar value) {
     Id type_id = spv_type(w, type);
     if (type->scalar == SCALAR_BOOL)
         return spv_unique(w, value.u ? SpvOpConstantTrue : SpvOpConstantFalse, type_id, NULL, 0);
@@ -17,11 +33,22 @@ static Id scalar_constant(Writer *w, const Type *type, Scalar value) {
     return spv_unique(w, SpvOpConstant, type_id, words, count);
 }
 
+static Id scalar_constant(Writer *w, const Type *type, Scalar value) {
+    if (scalar_in(type->scalar, HAS_BOOL | HAS_64_BITS)) return bool_or_wide_constant(w, type, value);
+    uint32_t word = (uint32_t)scalar_to_bits(type->scalar, value);
+    NumberTable *table = &w->numbers[type->scalar];
+    if (table->count * 2 >= table->capacity) grow(w, table);
+    NumberSlot *slot = slot_of(table, word);
+    if (slot->id) return slot->id;
+    Id type_id = spv_type(w, type);
+    *slot = (NumberSlot){word, spv_new_id(w)};
+    table->count++;
+    DECLARE(w, SECTION_GLOBALS, SpvOpConstant, type_id, slot->id, word);
+    return slot->id;
+}
+
 Id spv_u32(Writer *w, uint32_t value) {
-    if (value < COMMON_NUMBERS && w->numbers[value]) return w->numbers[value];
-    Id id = scalar_constant(w, type_scalar(w->module->types, SCALAR_U32), (Scalar){.u = value});
-    if (value < COMMON_NUMBERS) w->numbers[value] = id;
-    return id;
+    return scalar_constant(w, type_scalar(w->module->types, SCALAR_U32), (Scalar){.u = value});
 }
 
 static bool is_single(const Type *type) {
@@ -51,8 +78,7 @@ static bool all_zero(const Scalar *cells, uint64_t count) {
     return true;
 }
 
-Id spv_constant_of(Writer *w, const Type *type, const Scalar *cells) {
-    if (is_single(type)) return scalar_constant(w, type, *cells);
+static OUT_OF_LINE Id composite_constant(Writer *w, const Type *type, const Scalar *cells) {
     if (all_zero(cells, type->cells) || w->is_past_limit) return spv_zero(w, type);
     if (type->count > MAX_PARTS) spv_past_limit(w, MAX_PARTS, "elements in a constant array");
     Id type_id = spv_type(w, type);
@@ -65,9 +91,11 @@ Id spv_constant_of(Writer *w, const Type *type, const Scalar *cells) {
     return spv_pop_unique(w, mark, SpvOpConstantComposite, type_id);
 }
 
-Id spv_constant(Writer *w, const IrValue *constant) {
-    if (!constant->cells) return spv_zero(w, constant->type);
-    if (constant->type->cells <= 4) return spv_constant_of(w, constant->type, constant->cells);
+Id spv_constant_of(Writer *w, const Type *type, const Scalar *cells) {
+    return is_single(type) ? scalar_constant(w, type, *cells) : composite_constant(w, type, cells);
+}
+
+static OUT_OF_LINE Id large_constant(Writer *w, const IrValue *constant) {
     Id *id = map_get(&w->aggregates, pointer_key(constant));
     if (!id) {
         id = ARENA_NEW(w->arena, Id);
@@ -75,6 +103,12 @@ Id spv_constant(Writer *w, const IrValue *constant) {
         map_put(w->arena, &w->aggregates, pointer_key(constant), id);
     }
     return *id;
+}
+
+Id spv_constant(Writer *w, const IrValue *constant) {
+    if (!constant->cells) return spv_zero(w, constant->type);
+    if (constant->type->cells > 4) return large_constant(w, constant);
+    return spv_constant_of(w, constant->type, constant->cells);
 }
 
 Id spv_splat(Writer *w, const Type *type, Scalar value) {

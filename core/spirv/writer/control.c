@@ -131,7 +131,7 @@ static Join *exit_target(const Writer *w, const IrValue *exit) {
 }
 
 // Any exit but `yield` and `repeat`, which the owner of their block sees to.
-static void write_exit(Writer *w, const IrValue *exit) {
+static OUT_OF_LINE void write_exit(Writer *w, const IrValue *exit) {
     if (exit->op == IR_BREAK || exit->op == IR_CONTINUE) {
         jump(w, exit_target(w, exit), exit);
     } else if (exit->op == IR_UNREACHABLE) {
@@ -191,7 +191,7 @@ static bool write_selections(Writer *w, const IrValue *instruction) {
     return true;
 }
 
-static void write_if(Writer *w, const IrValue *instruction) {
+static OUT_OF_LINE void write_if(Writer *w, const IrValue *instruction) {
     if (write_conditional_exit(w, instruction) || write_selections(w, instruction)) return;
     const IrBlock *arms = instruction->control->blocks;
     leave_header(w);
@@ -239,7 +239,7 @@ static void write_switch_head(Writer *w, const IrValue *instruction, Join *merge
     spv_pop_instruction(w, mark, SECTION_CODE, SpvOpSwitch);
 }
 
-static void write_switch(Writer *w, const IrValue *instruction) {
+static OUT_OF_LINE void write_switch(Writer *w, const IrValue *instruction) {
     const IrControl *control = instruction->control;
     leave_header(w);
     enter(w);
@@ -287,7 +287,7 @@ static void write_step(Writer *w, Construct *loop, const IrBlock *step, Id heade
     branch(w, header);
 }
 
-static void write_loop(Writer *w, const IrValue *instruction) {
+static OUT_OF_LINE void write_loop(Writer *w, const IrValue *instruction) {
     const IrControl *control = instruction->control;
     const IrBlock *body = &control->blocks[IR_LOOP_BODY];
     const IrBlock *step = &control->blocks[IR_LOOP_STEP];
@@ -335,7 +335,7 @@ void spv_end_counted_loop(Writer *w, const CountedLoop *loop, uint32_t count) {
     w->nesting--;
 }
 
-static void write_discard(Writer *w) {
+static OUT_OF_LINE void write_discard(Writer *w) {
     if (w->discard == SpvOpDemoteToHelperInvocationEXT) {
         spv_begin(w, SECTION_CODE, w->discard, 0);
     } else if (is_in_step(w)) {

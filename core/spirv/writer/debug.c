@@ -16,10 +16,10 @@ void spv_name(Writer *w, Id id, const Name *name) {
     }
     if (w->is_named.items[id]) return;
     w->is_named.items[id] = true;
-    uint32_t mark = w->stack.count;
-    spv_push(w, id);
-    push_name(w, name->text, name->length);
-    spv_pop_instruction(w, mark, SECTION_NAMES, SpvOpName);
+    uint32_t length = name->length < MAX_STRING_BYTES ? name->length : MAX_STRING_BYTES;
+    uint32_t *operands = spv_begin(w, SECTION_NAMES, SpvOpName, 2 + length / 4);
+    operands[0] = id;
+    spv_pack_string(operands + 1, name->text, length);
 }
 
 void spv_name_member(Writer *w, Id record, uint32_t member, const char *name) {

@@ -5,15 +5,15 @@
 
 // A spelling is an opcode, or a GLSL.std.450 instruction with this bit set; 0 is the writer's own.
 enum { IS_EXTENDED = 1 << 15 };
-enum { FOR_FLOAT, FOR_SIGNED, FOR_UNSIGNED, FOR_BOOL, COLUMN_COUNT };
 
-static const uint16_t spellings[IR_OP_COUNT][COLUMN_COUNT] = {
+static const uint16_t spellings[IR_OP_COUNT][SCALAR_KIND_COUNT] = {
 #define CORE(name) SpvOp##name
 #define GLSL(name) (IS_EXTENDED | GLSLstd450##name)
 #define OWN 0
 #define NONE 0
 #define OP(id, name, signature, scalars, shape, flags, real, with_sign, without_sign, truth, evaluation)               \
-    {real, with_sign, without_sign, truth},
+    {[SCALAR_F16] = real,      [SCALAR_F32] = real,         [SCALAR_F64] = real,         [SCALAR_I32] = with_sign,     \
+     [SCALAR_I64] = with_sign, [SCALAR_U32] = without_sign, [SCALAR_U64] = without_sign, [SCALAR_BOOL] = truth},
 #include "ir/ops.def"
 #undef OP
 };
@@ -21,10 +21,7 @@ static const uint16_t spellings[IR_OP_COUNT][COLUMN_COUNT] = {
 // The first operand picks the column, or what it points to.
 static uint32_t spelling_of(const IrValue *instruction) {
     const Type *type = instruction->operand_count ? instruction->operands[0]->type : instruction->type;
-    ScalarKind scalar = (type->kind == TYPE_POINTER ? type->element : type)->scalar;
-    const uint16_t *row = spellings[instruction->op];
-    if (scalar_in(scalar, HAS_FLOAT)) return row[FOR_FLOAT];
-    return row[scalar_in(scalar, HAS_SIGNED) ? FOR_SIGNED : scalar == SCALAR_BOOL ? FOR_BOOL : FOR_UNSIGNED];
+    return spellings[instruction->op][(type->kind == TYPE_POINTER ? type->element : type)->scalar];
 }
 
 Id spv_spread(Writer *w, ScalarKind scalar, uint32_t lanes, Id value) {
@@ -40,7 +37,7 @@ Id spv_select(Writer *w, const Type *type, const Type *condition_type, Id condit
     return COMPUTE(w, SpvOpSelect, spv_type(w, type), condition, if_true, if_false);
 }
 
-static Id construct(Writer *w, const IrValue *instruction) {
+static OUT_OF_LINE Id construct(Writer *w, const IrValue *instruction) {
     if (instruction->operands[0]->type == instruction->type) return spv_value(w, instruction->operands[0]);
     uint32_t mark = w->stack.count;
     spv_push(w, spv_type(w, instruction->type));
@@ -54,7 +51,7 @@ static Id swizzle(Writer *w, const IrValue *instruction, Id type, Id vector) {
     return spv_compute(w, SpvOpVectorShuffle, words, 3 + instruction->type->count);
 }
 
-static Id index_value(Writer *w, const IrValue *instruction) {
+static OUT_OF_LINE Id index_value(Writer *w, const IrValue *instruction) {
     Id type = spv_type(w, instruction->type);
     Id composite = spv_value(w, instruction->operands[0]);
     const IrValue *index = instruction->operands[1];
@@ -138,7 +135,7 @@ static Id saturate(Writer *w, const Type *type, Id value) {
 }
 
 // `words` is the result's type, then the operands.
-static Id own_operation(Writer *w, const IrValue *instruction, const Id *words) {
+static OUT_OF_LINE Id own_operation(Writer *w, const IrValue *instruction, const Id *words) {
     const Type *type = instruction->type;
     const Type *first = instruction->operands[0]->type;
     switch (instruction->op) {
@@ -169,13 +166,13 @@ static bool is_positive_zero(const IrValue *value) {
 }
 
 // Mesa's llvmpipe makes the quotient by a constant zero undefined. IEEE 754 gives this product the same value.
-static Id divide_by_zero(Writer *w, const IrValue *instruction) {
+static RARE Id divide_by_zero(Writer *w, const IrValue *instruction) {
     Id type = spv_type(w, instruction->type);
     Id dividend = spv_value(w, instruction->operands[0]);
     return COMPUTE(w, SpvOpFMul, type, dividend, spv_splat(w, instruction->type, (Scalar){.f = INFINITY}));
 }
 
-static Id value_operation(Writer *w, const IrValue *instruction) {
+static OUT_OF_LINE Id value_operation(Writer *w, const IrValue *instruction) {
     uint32_t spelling = spelling_of(instruction);
     if (spelling == SpvOpFDiv && is_positive_zero(instruction->operands[1])) return divide_by_zero(w, instruction);
     Id words[4] = {spv_type(w, instruction->type)};
@@ -187,7 +184,7 @@ static Id value_operation(Writer *w, const IrValue *instruction) {
     return spv_compute(w, (SpvOp)spelling, words, count);
 }
 
-static Id subgroup_operation(Writer *w, const IrValue *instruction) {
+static OUT_OF_LINE Id subgroup_operation(Writer *w, const IrValue *instruction) {
     uint32_t mark = w->stack.count;
     spv_push(w, spv_type(w, instruction->type));
     spv_push(w, spv_u32(w, SpvScopeSubgroup));
@@ -201,14 +198,14 @@ static Id subgroup_operation(Writer *w, const IrValue *instruction) {
     return spv_pop_compute(w, mark, (SpvOp)spelling_of(instruction));
 }
 
-static void barrier(Writer *w) {
+static OUT_OF_LINE void barrier(Writer *w) {
     Id scope = spv_u32(w, SpvScopeWorkgroup);
     uint32_t semantics =
         SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask | w->barrier_memory;
     EMIT(w, SpvOpControlBarrier, scope, scope, spv_u32(w, semantics));
 }
 
-static Id refuse_wide(Writer *w, const IrValue *instruction) {
+static RARE Id refuse_wide(Writer *w, const IrValue *instruction) {
     const char *name = op_function_name(instruction->op);
     Diagnostic *error = spv_unsupported(w, name, "target `%s` has no `%s` of an `%s`", w->options->target_name, name,
                                         type_name(w->arena, instruction->type));
@@ -216,7 +213,7 @@ static Id refuse_wide(Writer *w, const IrValue *instruction) {
     return 0;
 }
 
-static Id refuse_assert(Writer *w) {
+static RARE Id refuse_assert(Writer *w) {
     Diagnostic *error =
         spv_unsupported(w, "assert", "`assert` runs only on the CPU, not on target `%s`", w->options->target_name);
     diagnostic_hint(error, "call it from a `#[test]` function");

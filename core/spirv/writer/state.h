@@ -87,6 +87,17 @@ typedef struct UniqueSlot {
     Id id;                  // 0 if the slot is free
 } UniqueSlot;
 
+// A number of one word, which most constants are.
+typedef struct NumberSlot {
+    uint32_t word;
+    Id id; // 0 if the slot is free
+} NumberSlot;
+
+typedef struct NumberTable {
+    NumberSlot *slots;
+    uint32_t count, capacity;
+} NumberTable;
+
 typedef struct Construct Construct;
 
 // A loop whose header block is still open.
@@ -94,7 +105,7 @@ typedef struct OpenHeader {
     Id merge, step;
 } OpenHeader;
 
-enum { COMMON_OPCODES = 512, COMMON_NUMBERS = 16 };
+enum { COMMON_OPCODES = 512 };
 
 typedef struct Writer {
     Arena *arena;
@@ -112,12 +123,13 @@ typedef struct Writer {
 
     SpirvFeatures refused;
     bool checked_opcodes[COMMON_OPCODES];
+    bool checked_extended[GLSLstd450Count];
     Id sets[SPIRV_SET_COUNT];
 
     UniqueSlot *uniques;
     uint32_t unique_count, unique_capacity;
     Id (*types)[FORM_COUNT]; // by Type.id
-    Id numbers[COMMON_NUMBERS];
+    NumberTable numbers[SCALAR_KIND_COUNT];
     Map aggregates; // the id of each large constant
 
     GlobalState *globals; // by IrGlobal.index
@@ -150,10 +162,35 @@ typedef struct Writer {
 #define COMPUTE(w, opcode, ...) spv_compute(w, opcode, WORDS(__VA_ARGS__))
 #define EXTENDED(w, instruction, ...) spv_extended(w, SPIRV_GLSL, instruction, WORDS(__VA_ARGS__))
 
-Id spv_new_id(Writer *w);
+// In needs.c. Only the first is reported.
+RARE void spv_past_limit(Writer *w, uint32_t limit, const char *what);
+// Checks that the target has the instruction, and makes room for it.
+RARE void spv_prepare(Writer *w, Section section, SpvOp opcode, uint32_t operand_count);
+
+static inline Id spv_new_id(Writer *w) {
+    if (w->bound == MAX_ID_BOUND) spv_past_limit(w, MAX_ID_BOUND, "ids in a module");
+    return w->bound++;
+}
+
 // Adds an instruction and returns its operands, to be filled in before anything else is added to that section.
-uint32_t *spv_begin(Writer *w, Section section, SpvOp opcode, uint32_t operand_count);
-void spv_instruction(Writer *w, Section section, SpvOp opcode, const uint32_t *operands, uint32_t count);
+static IN_LINE uint32_t *spv_begin(Writer *w, Section section, SpvOp opcode, uint32_t operand_count) {
+    Words *words = &w->sections[section];
+    if ((uint32_t)opcode >= COMMON_OPCODES || !w->checked_opcodes[opcode] || operand_count >= MAX_INSTRUCTION_WORDS ||
+        operand_count >= words->capacity - words->count) {
+        spv_prepare(w, section, opcode, operand_count);
+    }
+    uint32_t *instruction = words->items + words->count;
+    words->count += operand_count + 1;
+    instruction[0] = (operand_count + 1) << SpvWordCountShift | opcode;
+    return instruction + 1;
+}
+
+static IN_LINE void spv_instruction(Writer *w, Section section, SpvOp opcode, const uint32_t *operands,
+                                    uint32_t count) {
+    uint32_t *to = spv_begin(w, section, opcode, count);
+    for (uint32_t i = 0; i < count; i++) to[i] = operands[i];
+}
+
 Id spv_compute(Writer *w, SpvOp opcode, const uint32_t *type_and_operands, uint32_t count);
 Id spv_extended(Writer *w, SpirvTable set, uint32_t instruction, const uint32_t *type_and_operands, uint32_t count);
 // A type (`type` is 0) or a constant, declared only the first time.
@@ -165,6 +202,8 @@ void spv_decorate_with(Writer *w, Id target, SpvDecoration decoration, uint32_t 
 static inline void spv_push(Writer *w, uint32_t word) {
     VEC_PUSH(w->arena, &w->stack, word);
 }
+// Fills `length / 4 + 1` words.
+void spv_pack_string(uint32_t *words, const char *text, size_t length);
 void spv_push_string(Writer *w, const char *text, size_t length);
 void spv_pop_instruction(Writer *w, uint32_t mark, Section section, SpvOp opcode);
 Id spv_pop_compute(Writer *w, uint32_t mark, SpvOp opcode);
@@ -180,8 +219,6 @@ const SpirvTerm *spv_chosen_term(Writer *w, SpirvTable table, const char *name, 
 // Where the user wrote what is being emitted.
 Span spv_user_span(const Writer *w);
 Diagnostic *spv_unsupported(Writer *w, const char *feature, const char *format, ...) PRINTF_LIKE(3);
-// Only the first is reported.
-void spv_past_limit(Writer *w, uint32_t limit, const char *what);
 
 // types.c
 

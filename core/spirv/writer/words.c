@@ -1,29 +1,12 @@
 // Instructions as words.
 #include "spirv/writer/state.h"
 
-Id spv_new_id(Writer *w) {
-    if (w->bound == MAX_ID_BOUND) spv_past_limit(w, MAX_ID_BOUND, "ids in a module");
-    return w->bound++;
-}
-
-static void check_opcode(Writer *w, SpvOp opcode) {
-    if ((uint32_t)opcode < COMMON_OPCODES) w->checked_opcodes[opcode] = true;
-    spv_need(w, SPIRV_CORE, opcode, NULL);
-}
-
-static inline uint32_t *begin(Writer *w, Section section, SpvOp opcode, uint32_t operand_count) {
-    if ((uint32_t)opcode >= COMMON_OPCODES || !w->checked_opcodes[opcode]) check_opcode(w, opcode);
+void spv_prepare(Writer *w, Section section, SpvOp opcode, uint32_t operand_count) {
+    bool is_common = (uint32_t)opcode < COMMON_OPCODES;
+    if (!is_common || !w->checked_opcodes[opcode]) spv_need(w, SPIRV_CORE, opcode, NULL);
+    if (is_common) w->checked_opcodes[opcode] = true;
     if (operand_count >= MAX_INSTRUCTION_WORDS) spv_past_limit(w, MAX_INSTRUCTION_WORDS, "words in an instruction");
-    Words *words = &w->sections[section];
-    VEC_RESERVE(w->arena, words, operand_count + 1);
-    uint32_t *instruction = words->items + words->count;
-    words->count += operand_count + 1;
-    instruction[0] = (operand_count + 1) << SpvWordCountShift | opcode;
-    return instruction + 1;
-}
-
-uint32_t *spv_begin(Writer *w, Section section, SpvOp opcode, uint32_t operand_count) {
-    return begin(w, section, opcode, operand_count);
+    VEC_RESERVE(w->arena, &w->sections[section], operand_count + 1);
 }
 
 // Most instructions are too short for memcpy to pay.
@@ -31,21 +14,16 @@ static void copy_words(uint32_t *to, const uint32_t *from, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) to[i] = from[i];
 }
 
-void spv_instruction(Writer *w, Section section, SpvOp opcode, const uint32_t *operands, uint32_t count) {
-    copy_words(begin(w, section, opcode, count), operands, count);
-}
-
 Id spv_compute(Writer *w, SpvOp opcode, const uint32_t *type_and_operands, uint32_t count) {
     Id id = spv_new_id(w);
-    uint32_t *operands = begin(w, SECTION_CODE, opcode, count + 1);
+    uint32_t *operands = spv_begin(w, SECTION_CODE, opcode, count + 1);
     operands[0] = type_and_operands[0];
     operands[1] = id;
     copy_words(operands + 2, type_and_operands + 1, count - 1);
     return id;
 }
 
-static Id import_set(Writer *w, SpirvTable set) {
-    if (w->sets[set]) return w->sets[set];
+static OUT_OF_LINE Id import_set(Writer *w, SpirvTable set) {
     uint32_t mark = w->stack.count;
     w->sets[set] = spv_new_id(w);
     spv_push(w, w->sets[set]);
@@ -55,22 +33,24 @@ static Id import_set(Writer *w, SpirvTable set) {
 }
 
 Id spv_extended(Writer *w, SpirvTable set, uint32_t instruction, const uint32_t *type_and_operands, uint32_t count) {
-    spv_need(w, set, instruction, NULL);
+    bool is_common = set == SPIRV_GLSL && instruction < GLSLstd450Count;
+    if (!is_common || !w->checked_extended[instruction]) spv_need(w, set, instruction, NULL);
+    if (is_common) w->checked_extended[instruction] = true;
     Id id = spv_new_id(w);
-    uint32_t *operands = begin(w, SECTION_CODE, SpvOpExtInst, count + 3);
+    uint32_t *operands = spv_begin(w, SECTION_CODE, SpvOpExtInst, count + 3);
     operands[0] = type_and_operands[0];
     operands[1] = id;
     operands[3] = instruction;
     copy_words(operands + 4, type_and_operands + 1, count - 1);
     // Last, since the operands may lie on the stack, which this can move.
-    operands[2] = import_set(w, set);
+    operands[2] = w->sets[set] ? w->sets[set] : import_set(w, set);
     return id;
 }
 
-static void grow_uniques(Writer *w) {
+static OUT_OF_LINE void grow_uniques(Writer *w) {
     const UniqueSlot *old = w->uniques;
     uint32_t old_capacity = w->unique_capacity;
-    w->unique_capacity = old_capacity ? old_capacity * 4 : 128;
+    w->unique_capacity = old_capacity ? old_capacity * 4 : 64;
     w->uniques = ARENA_ARRAY(w->arena, UniqueSlot, w->unique_capacity);
     uint32_t mask = w->unique_capacity - 1;
     for (uint32_t i = 0; i < old_capacity; i++) {
@@ -105,7 +85,7 @@ Id spv_unique(Writer *w, SpvOp opcode, Id type, const uint32_t *operands, uint32
     Id id = spv_new_id(w);
     w->uniques[at] = (UniqueSlot){hash, globals->count, leading + count, id};
     w->unique_count++;
-    uint32_t *words = begin(w, SECTION_GLOBALS, opcode, leading - 1 + count);
+    uint32_t *words = spv_begin(w, SECTION_GLOBALS, opcode, leading - 1 + count);
     if (type) *words++ = type;
     words[0] = id;
     copy_words(words + 1, operands, count);
@@ -122,18 +102,22 @@ void spv_decorate_with(Writer *w, Id target, SpvDecoration decoration, uint32_t 
     DECLARE(w, SECTION_DECORATIONS, SpvOpDecorate, target, decoration, literal);
 }
 
+void spv_pack_string(uint32_t *words, const char *text, size_t length) {
+    const uint8_t *bytes = (const uint8_t *)text;
+    for (; length >= 4; length -= 4, bytes += 4) {
+        *words++ = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    }
+    uint32_t last = 0;
+    while (length--) last = last << 8 | bytes[length];
+    *words = last;
+}
+
 void spv_push_string(Writer *w, const char *text, size_t length) {
     if (length > MAX_STRING_BYTES) spv_past_limit(w, MAX_STRING_BYTES, "characters in a name");
     uint32_t count = (uint32_t)(length / 4 + 1);
     VEC_RESERVE(w->arena, &w->stack, count);
-    uint32_t *words = w->stack.items + w->stack.count;
+    spv_pack_string(w->stack.items + w->stack.count, text, length);
     w->stack.count += count;
-    const uint8_t *bytes = (const uint8_t *)text;
-    for (uint32_t i = 0; i + 1 < count; i++, bytes += 4) {
-        words[i] = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-    }
-    words[count - 1] = 0;
-    for (uint32_t i = 0; i < length % 4; i++) words[count - 1] |= (uint32_t)bytes[i] << 8 * i;
 }
 
 void spv_pop_instruction(Writer *w, uint32_t mark, Section section, SpvOp opcode) {
