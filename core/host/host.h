@@ -5,6 +5,9 @@
 #include <lua.h>
 #include <stdbool.h>
 
+// Asks for the start of malloc's heap to be one huge page, where the system has them. Call it first, or not at all.
+void host_prepare_heap(void);
+
 // Opens Lua's libraries, and makes `require` find ours before any file. `executable` is the command's real path.
 // May raise a Lua error.
 void host_open(lua_State *L, const char *executable);

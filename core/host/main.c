@@ -5,24 +5,51 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { STATUS_BUG = 3 };
+enum { STATUS_BUG = 3, UNCOLLECTED_KILOBYTES = 2048 };
 
 #ifdef __SANITIZE_ADDRESS__
+enum { CHECKS_LEAKS = true };
+
 // Keeps the drivers loaded, so that LeakSanitizer can tell what they keep from what we lose.
 __attribute__((visibility("default"))) int dlclose(void *library) {
     (void)library;
     return 0;
 }
+#else
+enum { CHECKS_LEAKS = false };
 #endif
 
 typedef struct Invocation {
     int count;
     char **arguments;
     char *executable;
+    bool has_status;
+    int status;
 } Invocation;
 
+// A script's `os.exit(status, true)` closes the state too, and has a status of its own.
+static int leave(lua_State *L) {
+    const Invocation *invocation = lua_touserdata(L, lua_upvalueindex(1));
+    if (invocation->has_status && !CHECKS_LEAKS) exit(invocation->status);
+    return 0;
+}
+
+// Closing a state runs the finalisers, the oldest last, and then frees every object. This one spares us the freeing.
+static void leave_after_finalisers(lua_State *L, Invocation *invocation) {
+    lua_newtable(L);
+    lua_newtable(L);
+    lua_pushlightuserdata(L, invocation);
+    lua_pushcclosure(L, leave, 1);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, invocation);
+}
+
 static int run_command(lua_State *L) {
-    const Invocation *invocation = lua_touserdata(L, 1);
+    Invocation *invocation = lua_touserdata(L, 1);
+    // A step backwards puts off the first collection, so a short command has none.
+    lua_gc(L, LUA_GCSTEP, -UNCOLLECTED_KILOBYTES);
+    leave_after_finalisers(L, invocation);
     host_open(L, invocation->executable ? invocation->executable : "./shadelua");
     lua_getglobal(L, "require");
     lua_pushliteral(L, "shadelua.cli");
@@ -44,22 +71,23 @@ static char *find_executable(const char *called_as) {
 }
 
 int main(int count, char **arguments) {
+    host_prepare_heap();
     lua_State *L = luaL_newstate();
     if (!L) {
         (void)fputs("shadelua: error: out of memory\n", stderr);
         return STATUS_BUG;
     }
-    Invocation invocation = {count, arguments, find_executable(arguments[0])};
+    Invocation invocation = {count, arguments, find_executable(arguments[0]), false, STATUS_BUG};
     lua_pushcfunction(L, run_command);
     lua_pushlightuserdata(L, &invocation);
-    int status = STATUS_BUG;
     if (lua_pcall(L, 1, 1, 0) == LUA_OK) {
-        status = (int)lua_tointeger(L, -1);
+        invocation.status = (int)lua_tointeger(L, -1);
     } else {
         const char *message = lua_tostring(L, -1);
         (void)fprintf(stderr, "shadelua: error: internal error: %s\n", message ? message : "unknown");
     }
+    invocation.has_status = true;
     lua_close(L);
     free(invocation.executable);
-    return status;
+    return invocation.status;
 }

@@ -25,6 +25,14 @@ describe("shadelua run", function()
     assert.same({ 7, "function in" }, { done.status, done.stdout })
   end)
 
+  it("runs a script's finalisers as it ends, and keeps the status", function()
+    local script = 'kept = setmetatable({}, { __gc = function() io.write("last") end }) '
+    for ending, status in pairs { [""] = 0, ['error("no")'] = 1, ["os.exit(7, true)"] = 7 } do
+      local done = run(script .. ending)
+      assert.same({ status, "last" }, { done.status, done.stdout })
+    end
+  end)
+
   it("reads the script from standard input for -", function()
     assert.equal("a\n", support.shadelua({ "run", "-", "a" }, { stdin = "print(...)" }).stdout)
   end)

@@ -37,6 +37,37 @@ describe("wrong usage", function()
   end
 end)
 
+describe("a plain command line", function()
+  local options = require "shadelua.cli.options"
+  local Report = require "shadelua.cli.report"
+
+  local function parse(name, words)
+    return { pcall(options.parse, name, require("shadelua.cli." .. name), words, Report.new()) }
+  end
+
+  it("is read without argparse", function()
+    local folder = support.folder { ["a.shade"] = shaders.COMPUTE }
+    folder:write("spy.lua", "io.write(type(package.loaded.argparse))")
+    assert.equal("nil", folder:shadelua({ "compile", "-l", "spy.lua", "a.shade", "--strip", "-o", "a.spv" }).stdout)
+    assert.equal("table", folder:shadelua({ "compile", "-lspy.lua", "a.shade" }).stdout)
+  end)
+
+  it("means what argparse takes it to", function()
+    local WORDS = { "a", "", "-", "-o", "--output", "-t", "-e", "-O", "-q", "--emit", "asm", "-j", "--nothing" }
+    for _, name in ipairs { "compile", "convert" } do
+      for number = 0, (#WORDS) ^ 4 - 1, 37 do
+        local words = {}
+        for place = 1, 4 do
+          words[place] = WORDS[number // (#WORDS) ^ (place - 1) % #WORDS + 1]
+        end
+        -- A closing `--` means nothing, but only argparse reads it.
+        local expected = parse(name, table.move(words, 1, 4, 1, { [5] = "--" }))
+        assert.same(expected, parse(name, words), table.concat(words, " "))
+      end
+    end
+  end)
+end)
+
 describe("--help", function()
   it("lists commands whose own help lists only options that the manual describes", function()
     local manual, commands = support.read(support.root .. "/docs/command.md"), {}

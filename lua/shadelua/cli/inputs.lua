@@ -5,7 +5,8 @@ local Report = require "shadelua.cli.report"
 
 local inputs = {}
 
-local loaded_at_start = {}
+-- The two libraries are inside the command, whenever they are loaded.
+local loaded_at_start = { argparse = true, dkjson = true }
 for name in pairs(package.loaded) do
   loaded_at_start[name] = true
 end
@@ -26,7 +27,7 @@ end
 local function required_files()
   local paths = {}
   for name in pairs(package.loaded) do
-    if type(name) == "string" and not (loaded_at_start[name] or name:find("^shadelua%f[.\0]") or name == "dkjson") then
+    if type(name) == "string" and not (loaded_at_start[name] or name:find("^shadelua%f[.\0]")) then
       paths[#paths + 1] = package.searchpath(name, package.path)
     end
   end

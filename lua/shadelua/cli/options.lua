@@ -1,5 +1,4 @@
 -- The options that the subcommands share, and the reading of a command line.
-local argparse = require "argparse"
 local outputs = require "shadelua.cli.outputs"
 local Report = require "shadelua.cli.report"
 
@@ -202,7 +201,7 @@ end
 ---@param report shadelua.cli.Report
 ---@return table
 local function make_parser(command, report)
-  local parser = argparse():add_help(false)
+  local parser = require("argparse")():add_help(false)
   parser:argument("operands"):args("*")
   for _, option in ipairs(command.options) do
     add_option(parser, option)
@@ -215,6 +214,56 @@ local function make_parser(command, report)
     end)
   end
   return parser
+end
+
+---@param command shadelua.cli.Command
+---@return table<string, string> names of its options, by their spellings
+---@return shadelua.cli.Settings settings of an empty line
+local function spellings_of(command)
+  local names, settings = {}, { operands = {} }
+  for _, list in ipairs { command.options, IN_EVERY_COMMAND } do
+    for _, name in ipairs(list) do
+      settings[name] = OPTIONS[name].repeats and {} or nil
+      for spelling in OPTIONS[name][1]:gmatch("%S+") do
+        names[spelling] = name
+      end
+    end
+  end
+  return names, settings
+end
+
+---@param word string?
+---@return boolean
+local function is_plain(word)
+  return word ~= nil and word:find("^[^-]") ~= nil
+end
+
+---Reads a line of nothing but operands, flags and options with their values in the next word, as argparse would.
+---Loading argparse takes a seventh of a small compile, so it is left the other forms, and every mistake.
+---@param command shadelua.cli.Command
+---@param words string[]
+---@return shadelua.cli.Settings?
+local function read_plain_line(command, words)
+  local names, settings = spellings_of(command)
+  local index = 1
+  while words[index] do
+    local word, value = words[index], words[index + 1]
+    local name = names[word]
+    local option = OPTIONS[name]
+    if is_plain(word) then
+      table.insert(settings.operands, word)
+    elseif not option or option.choices or option.value and not is_plain(value) then
+      return nil
+    elseif option.repeats then
+      table.insert(settings[name], value)
+    elseif settings[name] then
+      return nil
+    else
+      settings[name] = option.value and value or true
+    end
+    index = index + (option and option.value and 2 or 1)
+  end
+  return settings
 end
 
 ---@param name string
@@ -251,8 +300,14 @@ end
 ---@param report shadelua.cli.Report
 ---@return shadelua.cli.Settings?
 function options.parse(name, command, arguments, report)
-  local parser = make_parser(command, report)
-  local ok, settings = parser:pparse(unambiguous(command, arguments))
+  local words = unambiguous(command, arguments)
+  ---@type boolean, any
+  local ok, settings = true, read_plain_line(command, words)
+  if settings then
+    report:configure(settings)
+  else
+    ok, settings = make_parser(command, report):pparse(words)
+  end
   if not ok then
     refuse(name, settings)
   elseif settings.help then

@@ -24,6 +24,17 @@ function files.is_name(name)
   return name:find("^[%w_][%w_.+-]*$") ~= nil
 end
 
+local BUILT_IN = {}
+for _, name in ipairs(host.target_names()) do
+  BUILT_IN[name] = true
+end
+
+---@param name string
+---@return boolean
+function files.is_built_in(name)
+  return BUILT_IN[name] or false
+end
+
 ---@param name string
 ---@return function?
 function files.built_in(name)

@@ -50,7 +50,7 @@ function instructions.check(current, family, set, name, operands)
     return check_among({ current }, family, set, name, operands)
   end
   -- A built-in family's namesake usually settles it, without loading every target.
-  local namesake = files.built_in(family) and targets.find(family)
+  local namesake = files.is_built_in(family) and targets.find(family)
   if namesake and namesake.family == family and not check_among({ namesake }, family, set, name, operands) then
     return
   end

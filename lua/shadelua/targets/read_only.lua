@@ -48,7 +48,7 @@ function read_only.copy(value, target, depth)
   end
   local data = {}
   for key, item in pairs(value) do
-    data[key] = read_only.copy(item, target, (depth or 0) + 1)
+    data[key] = type(item) == "table" and read_only.copy(item, target, (depth or 0) + 1) or item
   end
   return read_only.view(data, target)
 end

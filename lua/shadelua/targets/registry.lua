@@ -117,7 +117,7 @@ end
 ---@param name string
 local function refuse_taken(name)
   local origin = origins[name]
-  if origin or files.built_in(name) and not loading[name] then
+  if origin or files.is_built_in(name) and not loading[name] then
     local where = origin and not origin.built_in and ("at %s:%d"):format(origin.file, origin.line) or "in shadelua"
     local hint = ('give yours another name, and `extends = "%s"`'):format(name)
     arguments.refuse(("the target `%s` is already defined, %s"):format(name, where), hint)
@@ -140,7 +140,7 @@ function targets.define(name, definition)
   local origin = {
     name = name,
     extends = base and base.name,
-    built_in = files.built_in(name) ~= nil,
+    built_in = files.is_built_in(name),
     file = caller.source:match("^@(.*)") or caller.short_src,
     line = caller.currentline,
   }
