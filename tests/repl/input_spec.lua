@@ -136,12 +136,35 @@ describe("a declaration", function()
     }
   end)
 
-  it("is refused if it would break a function, unless that is replaced or forgotten", function()
+  it("sets aside the functions that it breaks, until they check again", function()
+    steps {
+      { "fun f() i32 { return 1; } fun g() i32 { return f(); } fun h() i32 { return g() + 10; }" },
+      { "var kept = f(); kept += 1" },
+      { "fun f(x: i32) i32 { return x; }", has = { "warning: `g`, `h` no longer check", "<input>:1:" } },
+      { "i32x2(f(5), kept)", "i32x2(5, 2) : i32x2" },
+      { "h()", has = { "unknown", "`:list h`" } },
+      { ":list h", "// set aside:\nfun h() i32 { return g() + 10; }" },
+      { "fun g() i32 { return f(7); }" },
+      { "h()", "17 : i32" },
+      { "fun f() i32 { return 3; }", has = { "no longer check" } },
+      { ":forget h" },
+      { "fun f(x: i32) i32 { return -x; } g()", "-7 : i32" },
+      { "h()", has = { "unknown" } },
+    }
+  end)
+
+  it("is refused if it cannot stand without what it breaks", function()
+    steps {
+      { "fun f() i32 { return 1; } fun g() i32 { return f(); }" },
+      { "fun f() i32 { return g(); }", has = { "error:" } },
+      { "fun f(x: i32) i32 { return g(); }", has = { "error:" } },
+      { "g()", "1 : i32" },
+    }
+  end)
+
+  it("is not forgotten while a function needs it", function()
     steps {
       { "fun f() i32 { return 1; } fun g() i32 { return f(); } var kept = f(); kept += 1" },
-      { "fun f(x: i32) i32 { return x; }", has = { "<input>:1:", "would break `g`, `kept`" } },
-      { "fun f(x: i32) i32 { return x; } fun g() i32 { return f(7); }" },
-      { "i32x2(g(), kept)", "i32x2(7, 2) : i32x2" },
       { ":forget f", has = { "would break `g`" } },
       { ":forget f g" },
       { ":forget f", has = { "`f` is not declared" } },

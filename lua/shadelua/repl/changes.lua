@@ -44,7 +44,7 @@ end
 ---@param call shadelua.repl.Call
 function changes.forget(repl, call)
   local session, known, removed = repl:session(), {}, {}
-  for _, entry in ipairs(session.state.entries) do
+  for _, entry in ipairs(declarations.merge(session.state.entries, session.state.aside)) do
     for _, name in ipairs(entry.names[1] and entry.names or { entry.keyword }) do
       known[name] = true
     end
@@ -58,6 +58,7 @@ function changes.forget(repl, call)
   end
   local draft = session:draft()
   draft.entries = declarations.merge(draft.entries, {}, removed)
+  draft.aside = declarations.merge(draft.aside, {}, removed)
   declarations.adopt(session, draft, {})
   for name in pairs(removed) do
     session.variables[name] = nil

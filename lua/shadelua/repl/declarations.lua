@@ -1,4 +1,5 @@
--- Changes a session's declarations. A change that leaves errors is refused whole.
+-- Changes a session's declarations. New ones with errors are refused whole. Earlier ones that they break
+-- are set aside, and come back when they check again.
 local Session = require "shadelua.repl.session"
 local arguments = require "shadelua.arguments"
 local errors = require "shadelua.errors"
@@ -121,35 +122,97 @@ end
 
 ---A `val` or a `var` outlives what it was made from, by keeping only its value.
 ---@param session shadelua.repl.Session
----@param draft shadelua.repl.State
----@param broken shadelua.repl.Item[]
----@return boolean checks
-local function keep_values(session, draft, broken)
-  local kept = {}
-  for index, entry in ipairs(broken) do
-    if not find_value(entry) then
-      return false
-    end
+---@param entry shadelua.repl.Item
+---@return shadelua.repl.Item?
+local function with_own_value(session, entry)
+  if find_value(entry) and session:find(entry.names[1]) == entry then
     local failure, item = try(frozen, session, entry, items.piece(entry, entry.head + 1, entry.head + 1), {})
-    if failure then
-      return false
-    end
-    kept[index] = item
+    return not failure and item or nil
   end
-  draft.entries = declarations.merge(draft.entries, kept)
-  return (session:check(draft))
 end
 
----@param diagnostics shadelua.Diagnostic[]
----@param broken shadelua.repl.Item[]
-local function explain_breakage(diagnostics, broken)
+---Takes entries out of a draft until it checks.
+---@param session shadelua.repl.Session
+---@param draft shadelua.repl.State
+---@param may_go table<shadelua.repl.Item, boolean>
+---@return shadelua.repl.Item[]? gone nothing if other entries have errors
+---@return shadelua.Diagnostic[] diagnostics the first errors if any went or it failed, else its warnings
+---@return table<shadelua.Diagnostic, shadelua.repl.Item> holders
+local function settle(session, draft, may_go)
+  local checks, diagnostics, holders = session:check(draft)
+  local gone, broken = {}, find_broken(diagnostics, holders, may_go)
+  while not checks and broken[1] do
+    local successors, kept = {}, {}
+    for _, entry in ipairs(broken) do
+      successors[entry] = with_own_value(session, entry) or false
+      if successors[entry] then
+        may_go[successors[entry]] = true
+      else
+        gone[#gone + 1] = entry
+      end
+    end
+    for _, entry in ipairs(draft.entries) do
+      kept[#kept + 1] = successors[entry] == nil and entry or successors[entry] or nil
+    end
+    draft.entries = kept
+    local now, now_holders
+    checks, now, now_holders = session:check(draft)
+    broken = find_broken(now, now_holders, may_go)
+  end
+  return checks and gone or nil, diagnostics, holders
+end
+
+---@param list shadelua.repl.Item[]
+---@return table<shadelua.repl.Item, boolean>
+local function set_of(list)
+  local set = {}
+  for _, item in ipairs(list) do
+    set[item] = true
+  end
+  return set
+end
+
+---@param list shadelua.repl.Item[]
+---@return string[]
+local function labels_of(list)
   local labels = {}
-  for index, entry in ipairs(broken) do
+  for index, entry in ipairs(list) do
     labels[index] = declarations.label(entry)
   end
-  local message = "nothing has changed, because this would break %s; declare both on one line, or first `:forget %s`"
-  local last = diagnostics[#diagnostics]
-  table.insert(last.notes, { message = message:format(arguments.list(labels), table.concat(labels, " ")) })
+  return labels
+end
+
+---Brings back what was set aside and now checks.
+---@param session shadelua.repl.Session
+---@param draft shadelua.repl.State which checks
+local function revive(session, draft)
+  local is_current, waiting = set_of(draft.entries), {}
+  for _, entry in ipairs(declarations.merge(draft.aside, draft.entries)) do
+    waiting[#waiting + 1] = not is_current[entry] and entry or nil
+  end
+  draft.aside = waiting
+  if waiting[1] then
+    local trial = Session.copy(draft)
+    trial.entries = declarations.merge(draft.entries, waiting)
+    local still_broken = settle(session, trial, set_of(waiting))
+    if still_broken then
+      draft.entries, draft.module, draft.aside = trial.entries, trial.module, still_broken
+    end
+  end
+end
+
+---@param diagnostics shadelua.Diagnostic[] the errors that they had
+---@param gone shadelua.repl.Item[]
+---@return shadelua.Diagnostic
+local function warn_of_gone(diagnostics, gone)
+  local cause = assert(errors.first(diagnostics))
+  local message = gone[2] and "%s no longer check, and are set aside until they do"
+    or "%s no longer checks, and is set aside until it does"
+  return {
+    severity = "warning",
+    message = message:format(arguments.list(labels_of(gone))),
+    notes = { errors.placed(cause, cause.message) },
+  }
 end
 
 ---Drops the value of each variable that has been declared again, or whose type has changed under it.
@@ -168,27 +231,30 @@ local function drop_stale_values(session, added)
   end
 end
 
----Makes a draft the session's state, or raises its errors.
+---Makes a draft the session's state, or raises its errors. One that adds nothing may not set anything aside.
 ---@param session shadelua.repl.Session
 ---@param draft shadelua.repl.State
 ---@param added shadelua.repl.Item[] the entries that are new in it
 ---@return shadelua.Diagnostic[] warnings about those
 function declarations.adopt(session, draft, added)
-  local is_old = {}
-  for _, entry in ipairs(session.state.entries) do
-    is_old[entry] = true
+  local is_old = set_of(session.state.entries)
+  local gone, diagnostics, holders = settle(session, draft, is_old)
+  if gone and gone[1] and not added[1] then
+    local labels = labels_of(gone)
+    local note = "nothing has changed, because this would break %s; first `:forget %s`"
+    local last = diagnostics[#diagnostics]
+    table.insert(last.notes, { message = note:format(arguments.list(labels), table.concat(labels, " ")) })
+    gone = nil
   end
-  local checks, diagnostics, holders = session:check(draft)
-  local broken = checks and {} or find_broken(diagnostics, holders, is_old)
-  if not checks and not (broken[1] and keep_values(session, draft, broken)) then
-    if broken[1] then
-      explain_breakage(diagnostics, broken)
-    end
+  if not gone then
     errors.raise(diagnostics)
   end
+  ---@cast gone -nil
+  revive(session, draft)
+  table.move(gone, 1, #gone, #draft.aside + 1, draft.aside)
   session.state, session.foreign = draft, nil
   drop_stale_values(session, added)
-  local warnings = {}
+  local warnings = { gone[1] and warn_of_gone(diagnostics, gone) }
   for _, diagnostic in ipairs(diagnostics) do
     local is_new = holders[diagnostic] and not is_old[holders[diagnostic]]
     warnings[#warnings + 1] = diagnostic.severity == "warning" and is_new and diagnostic or nil

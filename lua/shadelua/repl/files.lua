@@ -40,17 +40,26 @@ local function read(path)
   return bytes
 end
 
+---@param entries shadelua.repl.Item[]
+---@param path string
+---@return shadelua.repl.Item[]
+local function from_elsewhere(entries, path)
+  local others = {}
+  for _, entry in ipairs(entries) do
+    others[#others + 1] = entry.origin.path ~= path and entry or nil
+  end
+  return others
+end
+
 ---Puts a file's declarations in a draft, in place of their namesakes and of those that the file gave before.
 ---@param draft shadelua.repl.State
 ---@param path string
 ---@param text string
 ---@param added shadelua.repl.Item[] gains them
 local function merge_file(draft, path, text, added)
-  local list, others = items.split { path = path, text = text, first_line = 1 }, {}
-  for _, entry in ipairs(draft.entries) do
-    others[#others + 1] = entry.origin.path ~= path and entry or nil
-  end
-  draft.entries = declarations.merge(others, list)
+  local list = items.split { path = path, text = text, first_line = 1 }
+  draft.entries = declarations.merge(from_elsewhere(draft.entries, path), list)
+  draft.aside = from_elsewhere(draft.aside, path)
   table.move(list, 1, #list, #added + 1, added)
 end
 
@@ -79,10 +88,11 @@ end
 ---@param session shadelua.repl.Session
 ---@param module shadelua.Module
 ---@param draft shadelua.repl.State
+---@return shadelua.Diagnostic[] warnings
 local function adopt_as_shade(session, module, draft)
   local added = {}
   merge_file(draft, module.path .. " as Shade", module:compile("shade").code, added)
-  declarations.adopt(session, draft, added)
+  return declarations.adopt(session, draft, added)
 end
 
 ---The module is what commands look at. Written as Shade, it also joins the declarations, so that it can be called.
@@ -96,13 +106,14 @@ function files.load_foreign(repl, path, draft)
   local stage = format == "glsl" and not named_stage and session.stage or nil
   local module = Module.load(path, { include = session.include, options = options, stage = stage })
   module:refuse_syntax_errors()
-  local failure = try(adopt_as_shade, session, module, draft)
+  local failure, warnings = try(adopt_as_shade, session, module, draft)
   session.state.options, session.foreign = draft.options, module
   repl:report(module.foreign and module.foreign:unit().warnings or {})
   if failure then
     local message = ("`%s` can be looked at, but not called: %s"):format(path, failure.message)
-    repl:report { { severity = "warning", message = message, notes = {} } }
+    warnings = { { severity = "warning", message = message, notes = {} } }
   end
+  repl:report(warnings)
 end
 
 ---@param repl shadelua.repl.Repl

@@ -55,13 +55,19 @@ end
 
 ---The compiler speaks of files and scripts.
 ---@param diagnostic shadelua.Diagnostic
-local function reword(diagnostic)
+---@param session shadelua.repl.Session
+local function reword(diagnostic, session)
+  local unknown = diagnostic.message:match("^unknown [%l ]+ `([%w_]+)`")
   local variable = (diagnostic.hint or ""):match("a value for `(.-)` in `variables`$")
   if variable then
     local key = variable:find(".", 1, true) and ("[%q]"):format(variable) or "." .. variable
     diagnostic.hint = ("give it one with `:lua variables%s = ...`"):format(key)
+  elseif unknown and session:find(unknown, session.state.aside) then
+    diagnostic.hint = ("a later declaration broke it; `:list %s` shows it"):format(unknown)
   elseif diagnostic.file == TYPED then
     diagnostic.message = diagnostic.message:gsub("the end of the file", "the end of the input")
+  elseif not diagnostic.file then
+    diagnostic.message = diagnostic.message:gsub("as `%-%-texture ", "as `:render NAME ")
   end
 end
 
@@ -94,7 +100,7 @@ function Repl:report(diagnostics, is_truncated)
   self:session():locate(diagnostics)
   for _, diagnostic in ipairs(diagnostics) do
     self:finish_place(diagnostic)
-    reword(diagnostic)
+    reword(diagnostic, self:session())
     for _, note in ipairs(diagnostic.notes) do
       self:finish_place(note)
     end

@@ -27,12 +27,18 @@ end
 ---@param call shadelua.repl.Call
 function inspect.list(repl, call)
   local session = repl:session()
-  local entries = call[1] and { session:find(call[1]) } or session.state.entries
-  if call[1] and not entries[1] then
+  local entries, aside = session.state.entries, session.state.aside
+  if call[1] then
+    entries, aside = { session:find(call[1]) }, { session:find(call[1], aside) }
+  end
+  if call[1] and not (entries[1] or aside[1]) then
     arguments.refuse(("`%s` is not declared"):format(call[1]), "`:list` shows all that is")
   end
   for _, entry in ipairs(entries) do
     repl.console:print(repl.console:highlight(entry.text))
+  end
+  for _, entry in ipairs(aside) do
+    repl.console:print(repl.console:highlight("// set aside:\n" .. entry.text))
   end
 end
 

@@ -13,6 +13,7 @@ local SNIPPET_PATH = "<snippet>"
 ---Replaced as a whole, and only by one that checks.
 ---@class shadelua.repl.State
 ---@field entries shadelua.repl.Item[] the declarations
+---@field aside shadelua.repl.Item[] those that later ones have broken
 ---@field options table<string, boolean|string>
 ---@field folders string[] those of the files that were loaded
 ---@field module? shadelua.Module made on first use
@@ -52,7 +53,7 @@ end
 ---@return shadelua.repl.Session
 function Session.new(settings)
   return setmetatable({
-    state = { entries = {}, options = settings.options, folders = {} },
+    state = { entries = {}, aside = {}, options = settings.options, folders = {} },
     variables = {},
     files = {},
     saved = {},
@@ -67,7 +68,12 @@ end
 ---@return shadelua.repl.State
 function Session:draft()
   local state, copy = self.state, Session.copy
-  return { entries = copy(state.entries), options = copy(state.options), folders = copy(state.folders) }
+  return {
+    entries = copy(state.entries),
+    aside = copy(state.aside),
+    options = copy(state.options),
+    folders = copy(state.folders),
+  }
 end
 
 ---@param state? shadelua.repl.State
@@ -133,9 +139,10 @@ function Session:current()
 end
 
 ---@param name string
+---@param entries? shadelua.repl.Item[] the declarations by default
 ---@return shadelua.repl.Item?
-function Session:find(name)
-  for _, entry in ipairs(self.state.entries) do
+function Session:find(name, entries)
+  for _, entry in ipairs(entries or self.state.entries) do
     for _, declared in ipairs(entry.names) do
       if declared == name then
         return entry
