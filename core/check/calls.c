@@ -134,6 +134,11 @@ static bool is_assertion(const Call *call) {
            !arguments->next;
 }
 
+// Most built-ins take further arguments of their first one's type, so a hook's list takes that.
+static bool follows_first_argument(const Call *call) {
+    return call->count && call->callee.kind == OPERAND_BUILT_IN && call->callee.op != IR_SELECT;
+}
+
 // False after an error.
 static bool check_arguments(Checker *c, Call *call) {
     bool is_good = call->callee.kind != OPERAND_ERROR && (!call->count || call->arguments[0].kind != OPERAND_ERROR);
@@ -142,6 +147,8 @@ static bool check_arguments(Checker *c, Call *call) {
         // An unknown function may have been one that takes a type.
         if (call->callee.kind == OPERAND_ERROR) {
             check_into(c, item, argument);
+        } else if (follows_first_argument(call)) {
+            check_value_beside(c, item, &call->arguments[0], argument);
         } else {
             check_value_into(c, item, next_parameter_type(call), argument);
         }

@@ -103,12 +103,13 @@ describe("a hook's result", function()
     end
   end)
 
-  it("takes the type of a vector or a matrix on an operator's left, if it is a list", function()
+  it("takes the type of a vector or a matrix on an operator's left or first in a built-in, if it is a list", function()
     give { 1, 2 }
     assert.same({ 4, 12 }, value_of [[
       fun f(v: u32x2) u32x2 { var sum = v + $given(); sum *= $given(); return sum; }
       val X = f(u32x2(3, 4));
     ]])
+    assert.same({ 11, 3 }, value_of "val X = f32x2(dot(f32x2(3, 4), $given()), i32x2(3, 0).max($given()).x as f32);")
     error_of("val X = f32x3() - $given();", "`f32x3`", "a list of 2")
     give { { 1, 2 }, { 3, 4 } }
     assert.same({ { 1, 2 }, { 3, 4 } }, value_of "val X = f32x2x2() + $given();")
