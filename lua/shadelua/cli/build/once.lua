@@ -131,6 +131,19 @@ local function report_findings(runner, report)
   end
 end
 
+---Lets `--watch` see an output go. One look at each folder is far cheaper than one at each file.
+---@param state shadelua.build.State
+local function note_outputs(state)
+  local contents, seen = require "shadelua.build.contents", require("shadelua.build.trace").seen
+  seen[state.manifest] = contents.read(state.manifest)
+  for _, record in pairs(state.records) do
+    for _, file in ipairs(record.files) do
+      local listing = contents.LISTING .. (file.path:match("^.*/") or "")
+      seen[listing] = seen[listing] or contents.read(listing)
+    end
+  end
+end
+
 ---@param settings shadelua.cli.Settings
 ---@param report shadelua.cli.Report
 function once.run(settings, report)
@@ -143,7 +156,9 @@ function once.run(settings, report)
   runner:run()
   report_findings(runner, report)
   report:attempt(state.save, state)
-  require("shadelua.build.trace").seen[state.manifest] = require("shadelua.build.contents").read(state.manifest)
+  if settings.watch then
+    note_outputs(state)
+  end
   report:flush()
   local counts = count(runner)
   outputs.print(settings.diagnostics == "json" and events(runner, counts) or settings.quiet and "" or summary(counts))
