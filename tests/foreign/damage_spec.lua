@@ -107,12 +107,12 @@ end)
 it("damaged GLSL gets a diagnostic or compiles", function()
   local words = {}
   for word in ([[
-    struct Maps { sampler2D colour [ 2 ] ; float shine ; } ; uniform Maps maps ;
+    struct Maps { sampler2D colour ; float shine ; } ; uniform Maps maps [ 2 ] ;
     uniform float gains [ ] = float [ ] ( 1 ) ;
     layout ( location = 1 , binding = 2 ) uniform sampler2DShadow depths ; layout ( shared ) uniform B { bool b ; } ;
     precision highp float ; varying vec3 sample ; in Data { vec2 uv ; } data ;
-    vec4 paint ( Maps m ) { return texture2D ( m . colour [ 1 ] , data . uv ) ; }
-    void main ( ) { gl_FragData [ 0 ] = paint ( maps ) * shadow2D ( depths , sample ) * gains [ 0 ] ; }
+    vec4 paint ( Maps m ) { return texture2D ( m . colour , data . uv ) ; }
+    void main ( ) { gl_FragData [ 0 ] = paint ( maps [ 1 ] ) * shadow2D ( depths , sample ) * gains [ 0 ] ; }
   ]]):gmatch "%S+" do
     words[#words + 1] = word
   end

@@ -377,6 +377,11 @@ describe("what OpenGL accepts in silence", function()
     assert.equal("no target has `samplerExternalOES`", failure.diagnostics[1].message)
   end)
 
+  it("is told of a macro that its host would have defined", function()
+    local _, failure = pcall(layout_of, "a.frag", "varying vec2 uv; uniform MEDIUM vec2 scale; void main() {}")
+    assert.equal("`MEDIUM` is not a qualifier or a defined macro", failure.message)
+  end)
+
   it("gets no warning for a precision qualifier", function()
     local module = helpers.module("a.frag", [[#version 300 es
       precision highp float;

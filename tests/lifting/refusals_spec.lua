@@ -67,6 +67,12 @@ describe("the reader refuses", function()
   end
 end)
 
+it("a hint for GLSL does not offer `$if`", function()
+  local module = lifting.load("a.frag", "#version 450\n" .. OUT .. "void main() { double d = o.x; o = vec4(d * d); }")
+  local _, failure = pcall(module.compile, module, "wgsl")
+  assert.equal("choose a target that allows `Float64`", failure.diagnostics[1].hint)
+end)
+
 describe("the reader warns", function()
   local function warning_of(name, source)
     return lifting.load(name, source):compile("msl").warnings[1].message
@@ -80,5 +86,15 @@ describe("the reader warns", function()
   it("that OpenGL's rows are counted from the other end", function()
     local source = "#version 330\nuniform float size; out vec4 o; void main() { o = gl_FragCoord / size; }"
     support.assert_contains(warning_of("a.frag", source), "`gl_FragCoord.y` counts down")
+  end)
+
+  it("of rows only where y may be read, as the patcher does", function()
+    for use, line in pairs { ["gl_FragCoord.xz"] = false, ["gl_FragCoord.st"] = 3, ["vec2(gl_FragCoord[1])"] = 3 } do
+      local source = ("#version 330\nout vec4 o; void main() { o.xy = gl_FragCoord.zw;\no.zw = %s; }"):format(use)
+      for _, target in ipairs { "msl", "vulkan" } do
+        local warnings = lifting.load("a.frag", source):compile(target).warnings
+        assert.same({ line or nil }, { warnings[1] and warnings[1].line, warnings[2] })
+      end
+    end
   end)
 end)

@@ -26,17 +26,7 @@ static IrValue *adjust_before_return(IrBuilder *b, IrValue *instruction, void *c
     return instruction;
 }
 
-// OpenGL counts rows from the bottom, and turning that round would take the height of the attachment.
-static void warn_of_frag_coord(Reader *r) {
-    const IrGlobal *coordinate = r->built_ins[BUILT_IN_FRAG_COORD];
-    if (!coordinate || r->clip != SOURCE_CLIP_OPENGL) return;
-    diagnostic_hint(report_warning(r->diagnostics, coordinate->span,
-                                   "`gl_FragCoord.y` counts down from the top here, and up from the bottom in OpenGL"),
-                    "where the direction matters, subtract it from the height of the attachment");
-}
-
 void lift_into_shade_clip_space(Reader *r) {
-    warn_of_frag_coord(r);
     const IrGlobal *position = r->built_ins[BUILT_IN_POSITION];
     if (!position || r->clip == SOURCE_CLIP_Y_UP) return;
     Lowering lowering = {.scratch = r->scratch, .module = r->module};

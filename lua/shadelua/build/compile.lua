@@ -4,6 +4,7 @@ local cache = require "shadelua.build.cache"
 local contents = require "shadelua.build.contents"
 local core = require "shadelua.core"
 local environment = require "shadelua.build.environment"
+local home = require "shadelua.build.home"
 local jobs = require "shadelua.workers.jobs"
 local layouts = require "shadelua.layout"
 local modules = require "shadelua.build.modules"
@@ -91,7 +92,8 @@ local function compile_traced(job, recipe_reads)
     result, failure = jobs.attempt(compile, job)
   end
   if failure and failure.include_only and not job.is_named then
-    result, failure = { files = {} }, nil
+    local warning = require("shadelua.foreign.glsl.source").doubt_include_only(home.locate(job.source))
+    result, failure = { files = {}, warnings = warning and { warning } }, nil
   end
   trace.merge(inputs, environment.loaded_reads)
   trace.merge(inputs, job.target.files[1] and environment.target_reads or {})

@@ -23,6 +23,7 @@ local paths = require "shadelua.foreign.paths"
 ---@class shadelua.convert.Converted
 ---@field outcomes? shadelua.convert.Outcome[] by target; none for a file that can only be included
 ---@field read string[] the other files that it took
+---@field warning? shadelua.Diagnostic about passing it over
 
 ---@type table<shadelua.convert.Shared, shadelua.Target[]>
 local targets_for = setmetatable({}, { __mode = "k" })
@@ -109,7 +110,7 @@ return function(source, shared)
       outcome, failure = jobs.attempt(compile, module, target, shared.compile_options)
     end
     if failure and failure.include_only then
-      return { read = {} }
+      return { read = {}, warning = require("shadelua.foreign.glsl.source").doubt_include_only(source.path) }
     end
     outcomes[index] = failure and failed(failure) or outcome
   end

@@ -17,6 +17,15 @@ function Lifted:describe()
   interface.complete(self.tables, self.foreign, self.unit)
 end
 
+---Foreign code has no `$if`, so a hint that offers one loses that half.
+---@param diagnostics shadelua.Diagnostic[]
+function Lifted:add(diagnostics)
+  for _, diagnostic in ipairs(diagnostics) do
+    diagnostic.hint = diagnostic.hint and diagnostic.hint:gsub(", or guard the code with `%$if.*", "")
+  end
+  Compilation.add(self, diagnostics)
+end
+
 ---@class shadelua.foreign.Patched: shadelua.foreign.Compilation
 local Patched = setmetatable({}, Compilation)
 Patched.__index = Patched

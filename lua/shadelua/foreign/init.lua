@@ -125,6 +125,27 @@ function Foreign:place_of_word(pattern, unit)
   return self.glsl and self.glsl:first_word(pattern, unit.is_opengl) or { file = self.path }
 end
 
+---For OpenGL's code on a target that counts rows from the top. Nothing tells a shader the height of its image, so this
+---cannot be made up for.
+---@param unit shadelua.foreign.Unit
+---@param details shadelua.core.ItemDetails of an entry point
+---@return shadelua.Diagnostic? warning if it may read the y of `gl_FragCoord`
+function Foreign:warn_of_rows(unit, details)
+  local place = nil
+  for _, built_in in ipairs(details.built_ins) do
+    if built_in.is_used and built_in.name == "FragCoord" then
+      place = not self.glsl and { file = self.path } or self.glsl:first_use_of_row(unit.is_opengl)
+    end
+  end
+  if place then
+    local message = "`gl_FragCoord.y` counts down from the top here, and up from the bottom in OpenGL"
+    local warning = errors.placed(place, message)
+    warning.severity, warning.notes = "warning", {}
+    warning.hint = "where the direction matters, subtract it from the height of the attachment"
+    return warning
+  end
+end
+
 ---Whether a later stage of its pipeline takes over the position that this one writes.
 ---@param stage string
 ---@return boolean
@@ -166,6 +187,12 @@ function Foreign:lift()
     end
     if not lifted then
       errors.raise(diagnostics)
+    end
+    if self:source_clip(unit) == "opengl" then
+      local tables, details = interface.read(self, unit)
+      for _, entry in ipairs(tables.entries) do
+        diagnostics[#diagnostics + 1] = self:warn_of_rows(unit, details[entry])
+      end
     end
     self.lifted = lifted
     self.warnings = table.move(diagnostics, 1, #diagnostics, #unit.warnings + 1, { table.unpack(unit.warnings) })

@@ -62,18 +62,6 @@ end
 ---@field is_at_home boolean OpenGL's code is for OpenGL's window, so its rows still count from the bottom
 ---@field turns_rows boolean the code counts rows from the bottom, and the target from the top
 
----Nothing tells a shader the height of its image, so this cannot be made up for.
----@param job shadelua.foreign.Job
-local function warn_of_frag_coord(job)
-  local foreign = job.compilation.foreign
-  job.program:report {
-    severity = "warning",
-    message = "`gl_FragCoord.y` counts down from the top here, and up from the bottom in OpenGL",
-    hint = "where the direction matters, subtract it from the height of the attachment",
-    place = foreign:place_of_word("^gl_FragCoord$", job.compilation.unit),
-  }
-end
-
 ---@param job shadelua.foreign.Job
 ---@param entry shadelua.Entry
 local function decide_entry(job, entry)
@@ -83,11 +71,11 @@ local function decide_entry(job, entry)
     mode[1] = job.is_at_home and mode[1] == "OriginUpperLeft" and "OriginLowerLeft" or mode[1]
     table.insert(job.changes.modes, mode)
   end
+  if job.turns_rows then
+    job.compilation:add { job.compilation.foreign:warn_of_rows(job.compilation.unit, details) }
+  end
   for _, built_in in ipairs(details.built_ins) do
     local wanted = built_in_for(target, built_in.name)
-    if job.turns_rows and built_in.is_used and built_in.name == "FragCoord" then
-      warn_of_frag_coord(job)
-    end
     if wanted ~= built_in.name and type(wanted) == "string" and built_in.id then
       table.insert(job.changes.decorations, { id = built_in.id, kind = "BuiltIn", value = wanted })
     elseif wanted ~= built_in.name and built_in.is_used then

@@ -31,7 +31,8 @@ local VULKAN_SIGNS = {
 local function glslang()
   local is_there, library = pcall(require, "shadelua.ext.glslang")
   if not is_there then
-    error(errors.plain("io", "GLSL needs glslang: " .. library, "install `glslang-dev`, and build shadelua again"))
+    local hint = "install Debian's `glslang-dev` and `glslang-tools`, and build shadelua again"
+    error(errors.plain("io", "GLSL needs glslang: " .. library, hint))
   end
   return library
 end
@@ -219,6 +220,19 @@ function Glsl:first_word(pattern, is_opengl)
     end
   end
   return main
+end
+
+---The first `gl_FragCoord` that is not followed by a swizzle that leaves out y.
+---@param is_opengl? boolean
+---@return shadelua.Place?
+function Glsl:first_use_of_row(is_opengl)
+  self:declaration_of("main", is_opengl)
+  local tokens = assert(self.tokens)
+  for at, token in ipairs(tokens) do
+    if token == "gl_FragCoord" and (tokens[at + 1] ~= "." or tokens[at + 2]:find "[ygt]") then
+      return self.source:place(tokens.files[at], tokens.lines[at], token)
+    end
+  end
 end
 
 ---The files that it includes, then the other stages that were read and what they include.

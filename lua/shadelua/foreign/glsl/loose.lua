@@ -65,7 +65,10 @@ local function rewrite(source, is_opengl)
   -- What was rewritten is read afresh, since one token may have become several or none.
   tokens = is_opengl and Tokens.new(tokens:text()) or tokens
   local repeated = uniforms.find_repeat(tokens)
-  if repeated then
+  if repeated and tokens:is_name(repeated + 1) then
+    -- The repeated name is the type, so the word before it is likely a macro that the host would have defined.
+    return nil, { about_uniform(source, tokens, repeated - 1, "error", "`%s` is not a qualifier or a defined macro") }
+  elseif repeated then
     return nil, { about_uniform(source, tokens, repeated, "error", "`%s` is declared or used before this declaration") }
   end
   return {

@@ -154,6 +154,22 @@ function Source:refuse_for_no_main()
   refuse_whole(self, "`%s` has no `main`", "a stage starts at `void main()`; a file without one can only be included")
 end
 
+local SIGNS_OF_A_STAGE = { VERSION_LINE, "gl_Position%s*=[^=]", "gl_FragColor%s*=[^=]" }
+
+---For a file that is passed over as include-only, but that looks like a whole stage whose `main` is mistyped.
+---@param path string
+---@return shadelua.Diagnostic? warning
+function Source.doubt_include_only(path)
+  local code = select(2, paths.classify(path)) and without_comments(decode(core.read_source(path) or "")) or ""
+  for _, sign in ipairs(SIGNS_OF_A_STAGE) do
+    if code:find(sign) then
+      local message = "this looks like a stage, but has no `main`, so it is passed over"
+      local hint = "a stage starts at `void main()`; if the file is only for `#include`, end its name in `.glsl`"
+      return { severity = "warning", file = path, message = message, hint = hint, notes = {} }
+    end
+  end
+end
+
 ---@param name string
 ---@param value any
 ---@return string
