@@ -115,6 +115,23 @@ describe("convert", function()
     assert.equal("lib.metal", code_in(folder, "named"))
   end)
 
+  it("warns of a stage whose `main` is mistyped, as a recipe does", function()
+    local folder = support.folder {
+      ["in/typo.frag"] = fragment(1):gsub("main", "mian"),
+      ["in/old.vs"] = "void Main() { gl_Position = vec4(1.0); }",
+      ["in/header.glsl"] = "#version 450\n",
+      ["in/part.vert"] = "// #version 450\nfloat part() { return 1.0; }",
+      ["Shadefile.lua"] = 'require("shadelua.build").shaders { "in/*" }',
+    }
+    for _, run in ipairs { convert(folder, 0, "in -o converted"), folder:shadelua { "build" } } do
+      local warned = {}
+      for path in run.stderr:gmatch "(%S+): warning: this looks like a stage, but has no `main`" do
+        warned[#warned + 1] = path
+      end
+      assert.same({ 0, { "in/old.vs", "in/typo.frag" } }, { run.status, warned })
+    end
+  end)
+
   it("gives the same bytes, diagnostics and report on any number of threads", function()
     local files = { ["tint.lua"] = 'require("shadelua").comptime.define("tint", function() return 0.5 end)' }
     for index = 1, 18 do
@@ -161,7 +178,9 @@ describe("convert", function()
   it("takes one format of a tree that holds its own SPIR-V", function()
     local folder = support.folder { ["in/s.frag"] = fragment(1) }
     convert(folder, 0, "in -o in")
-    support.assert_contains(convert(folder, 1, "in -o out -t msl").stderr, "`--from glsl`")
+    local both = convert(folder, 1, "in -o out -t msl")
+    support.assert_contains(both.stderr, "`--from glsl`")
+    support.assert_contains(both.stdout, "choose one format with `--from`")
     convert(folder, 0, "in -o in --from glsl")
     support.assert_contains(convert(folder, 0, "in -o out -t msl --from spirv").stdout, "1 shader\n")
   end)

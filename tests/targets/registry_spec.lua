@@ -100,7 +100,8 @@ describe("a target", function()
     for _, word in ipairs { "vulkn.lua", "SHADELUA_TARGETS", "opengl", "vulkan1.2" } do
       support.assert_contains(failure.message, word)
     end
-    fails("no-target", function() helpers.target { extends = "absent" } end, "absent")
+    fails("no-target", function() helpers.target { extends = "absent" } end, "absent", "`-l FILE.lua`")
+    fails("no-target", function() targets.find("Metal") end, "did you mean `msl`")
   end)
 end)
 

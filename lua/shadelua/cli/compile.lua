@@ -152,10 +152,11 @@ local function run(settings, report)
     local named = settings.depfile_target and { settings.depfile_target } or products
     list[#list + 1] = { path = settings.depfile, content = require("shadelua.cli.depfile").rule(named, read) }
   end
+  local folders = { is_folder(settings.output) and settings.output or nil }
   for _, output in ipairs(settings.parents and list or {}) do
-    require("shadelua.build.disk").make_folder(output.path:match("^.*/") or "")
+    folders[#folders + 1] = output.path:match("^.*/")
   end
-  outputs.write(list, read)
+  outputs.write(list, read, folders)
 end
 
 ---@type shadelua.cli.Command

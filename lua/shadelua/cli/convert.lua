@@ -87,6 +87,7 @@ local function run(settings, report)
   table.move(settings.load, 1, #settings.load, #done.read + 1, done.read)
   convert.claim_outputs(done, settings.report)
   convert.write(done)
+  report:add(done.warnings)
   for _, conversion in ipairs(done.conversions) do
     if conversion.kind then
       report:record(conversion)
@@ -99,8 +100,7 @@ local function run(settings, report)
     outputs.print(summary.text(done))
   end
   if settings.report then
-    require("shadelua.build.disk").make_folder(settings.report:match("^.*/") or "")
-    outputs.write({ { path = settings.report, content = summary.json(done) } }, {})
+    outputs.write({ { path = settings.report, content = summary.json(done) } }, {}, { settings.report:match("^.*/") })
   end
 end
 

@@ -124,6 +124,9 @@ end
 ---@param destination shadelua.cli.Destination
 local function write_temporary(destination)
   local file, path_or_reason = host.create_temporary(destination.folder, destination.file)
+  if not file and not host.identify(destination.folder .. ".") then
+    error(failure(destination.output.path, path_or_reason, ("make the folder `%s` first"):format(destination.folder)))
+  end
   destination.temporary = file and path_or_reason
   fill(file, path_or_reason, destination.output)
 end
@@ -158,8 +161,14 @@ end
 ---No file is replaced until every output has been written in full.
 ---@param list shadelua.cli.Output[]
 ---@param inputs string[] the files that the command read
-function outputs.write(list, inputs)
+---@param folders? string[] to make first if they are missing, each ending in `/`
+function outputs.write(list, inputs, folders)
   host.ignore_write_signals()
+  for _, folder in ipairs(folders or {}) do
+    if not host.identify(folder) then
+      require("shadelua.build.disk").make_folder(folder)
+    end
+  end
   local destinations <close> = setmetatable(plan(list, inputs), { __close = remove_temporaries })
   for _, destination in ipairs(destinations) do
     if destination.file then

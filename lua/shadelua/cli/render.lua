@@ -60,8 +60,9 @@ local function run(settings, report)
   for _, texture in pairs(options.textures) do
     files_read[#files_read + 1] = texture
   end
-  path = (path == "" or path:find("/$")) and path .. module.name .. ".png" or path
-  outputs.write({ { path = path, content = file } }, files_read)
+  local folder = path:match("^.*/$")
+  path = (path == "" or folder) and path .. module.name .. ".png" or path
+  outputs.write({ { path = path, content = file } }, files_read, { folder })
 end
 
 ---@type shadelua.cli.Command

@@ -1,7 +1,6 @@
 -- Converts a tree of shaders. Every file is compiled before any is written, so what a file becomes cannot depend on
 -- the order of the work, and a run that would overwrite an input writes nothing.
 local Report = require "shadelua.cli.report"
-local disk = require "shadelua.build.disk"
 local errors = require "shadelua.errors"
 local host = require "shadelua.host"
 local jobs = require "shadelua.workers.jobs"
@@ -17,12 +16,14 @@ local convert = {}
 ---@field diagnostics shadelua.Diagnostic[]
 ---@field kind? string of the failure: an error's, or "clash"
 ---@field feature? string
+---@field is_other_format? boolean of a clash: `--from` would avoid it
 
 ---@class shadelua.convert.Run
 ---@field targets string[]
 ---@field shader_count integer
 ---@field conversions shadelua.convert.Conversion[] by input, then by target
 ---@field include_only string[]
+---@field warnings shadelua.Diagnostic[] about those
 ---@field read string[] every file that was read
 
 ---@param conversion shadelua.convert.Conversion
@@ -79,7 +80,7 @@ end
 ---@return shadelua.convert.Run
 function convert.compile(request)
   local shaders, targets = request.found.shaders, request.shared.target
-  local run = { targets = targets, shader_count = 0, conversions = {}, include_only = {}, read = {} }
+  local run = { targets = targets, shader_count = 0, conversions = {}, include_only = {}, warnings = {}, read = {} }
 
   ---@param converted shadelua.convert.Converted?
   local function done(index, converted, failure)
@@ -91,6 +92,7 @@ function convert.compile(request)
       run.shader_count = run.shader_count + 1
     else
       table.insert(run.include_only, source.path)
+      run.warnings[#run.warnings + 1] = converted.warning
     end
     for position, outcome in ipairs(converted.outcomes or {}) do
       local folder = request.output .. (targets[2] and targets[position] .. "/" or "")
@@ -116,7 +118,8 @@ end
 ---@param path string
 local function refuse_clash(conversion, first, path)
   local source = conversion.source
-  local hint = source.format ~= first.format and "take one format at a time, with `--from " .. first.format .. "`"
+  conversion.is_other_format = source.format ~= first.format
+  local hint = conversion.is_other_format and "take one format at a time, with `--from " .. first.format .. "`"
     or "rename one of them, or convert them into different folders"
   local failure = errors.plain("io", ("`%s` is already the output of `%s`"):format(path, first.path), hint)
   failure.diagnostics[1].file = source.path
@@ -160,8 +163,7 @@ end
 
 ---@param conversion shadelua.convert.Conversion
 local function write(conversion)
-  disk.make_folder(conversion.outputs[1].path:match("^.*/"))
-  outputs.write(conversion.outputs, {})
+  outputs.write(conversion.outputs, {}, { conversion.outputs[1].path:match("^.*/") })
 end
 
 ---Writes what converted. A file that cannot be written fails alone.

@@ -22,6 +22,8 @@ local CAUSES = {
 local function cause_of(conversion)
   if conversion.kind == "unsupported" then
     return "unsupported: " .. tostring(conversion.feature)
+  elseif conversion.is_other_format then
+    return "a file of another format has the same output; choose one format with `--from`"
   end
   return CAUSES[conversion.kind] or conversion.kind
 end

@@ -27,6 +27,7 @@ local stage = require "shadelua.gpu.stage"
 local Device = object.class "device"
 
 local DRIVERS = { vulkan = "shadelua.ext.vulkan", opengl = "shadelua.ext.opengl", cpu = "shadelua.gpu.cpu" }
+local PACKAGES = { vulkan = "libvulkan-dev", opengl = "libegl-dev and libgl-dev" }
 
 ---@param kind shadelua.gpu.Kind
 ---@param options shadelua.gpu.OpenOptions
@@ -40,6 +41,8 @@ local function open_driver(kind, options)
   local ok, result = pcall(require, DRIVERS[kind])
   if ok then
     ok, result = pcall(result.open, validate, step_limit)
+  else
+    result = ("%s; building it takes Debian's %s"):format(result, PACKAGES[kind])
   end
   if not ok then
     misuse.unsupported(kind, "cannot open the %s device: %s", kind, errors.is(result) and result.message or result)

@@ -201,6 +201,12 @@ function targets.names()
   return arguments.sorted_keys(names)
 end
 
+-- What other tools call the built-in targets.
+local KNOWN_AS = {
+  spirv = "vulkan", spv = "vulkan", metal = "msl", webgpu = "wgsl", webgl = "webgl2", gles = "glsl-es",
+  essl = "glsl-es", d3d12 = "hlsl", dx12 = "hlsl",
+}
+
 ---@param name string
 ---@param path? string the file that should have defined it
 ---@return shadelua.Error
@@ -213,8 +219,11 @@ local function no_target(name, path)
     or files.project_folder and ("a file `targets/%s.lua` beside the recipe would define it"):format(name)
     or ("a file `%s.lua` in a folder on SHADELUA_TARGETS would define it"):format(name)
   local message = ("there is no target `%s`: %s; the targets are %s"):format(name, remedy, table.concat(names, ", "))
-  local nearest = core.nearest(name, names)
-  local failure = errors.plain("no-target", message, nearest and ("did you mean `%s`?"):format(nearest))
+  local nearest = KNOWN_AS[name:lower()] or core.nearest(name, names)
+  local hint = path and ('that file must call `targets.define("%s", { ... })`'):format(name)
+    or nearest and ("did you mean `%s`?"):format(nearest)
+    or "give the command a file that defines it with `-l FILE.lua`, or a recipe's folder with `--project DIR`"
+  local failure = errors.plain("no-target", message, hint)
   failure.target, failure.targets = name, names
   return failure
 end
