@@ -40,7 +40,8 @@ function facade.define(class, noun, members)
     methods[name] = (members.forward or forward)(class, noun, name)
   end
 
-  local metatable = { __name = class.__name }
+  -- The REPL completes from `__members`.
+  local metatable = { __name = class.__name, __members = members }
   function metatable:__index(key)
     if is_field[key] then
       return self[INNER][key]

@@ -146,8 +146,12 @@ end
 ---@param value any
 ---@param names string[] gains its keys, and its methods
 local function add_lua_keys(value, names)
-  local metatable = getmetatable(value)
-  for _, holder in ipairs { value, type(metatable) == "table" and rawget(metatable, "__index") or nil } do
+  local metatable = type(getmetatable(value)) == "table" and getmetatable(value) or {}
+  local members = rawget(metatable, "__members")
+  for _, list in ipairs(members and { members.fields, members.methods } or {}) do
+    table.move(list, 1, #list, #names + 1, names)
+  end
+  for _, holder in ipairs { value, rawget(metatable, "__index") } do
     for key in next, type(holder) == "table" and holder or {} do
       names[#names + 1] = type(key) == "string" and key:match("^%a[%w_]*$") or nil
     end
