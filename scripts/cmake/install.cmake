@@ -24,6 +24,7 @@ install(FILES scripts/cmake/shadelua-config.cmake scripts/cmake/add_shaders.cmak
         DESTINATION lib/cmake/shadelua)
 
 install(FILES README.md LICENSE DESTINATION share/doc/shadelua)
+install(FILES core/bind/snapshot.d.lua DESTINATION share/doc/shadelua/core/bind) # defines a printer's tables
 install(DIRECTORY docs examples DESTINATION share/doc/shadelua PATTERN out EXCLUDE)
 
 set(CPACK_GENERATOR DEB TGZ)

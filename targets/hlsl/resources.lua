@@ -2,7 +2,7 @@
 local resources = {}
 
 ---@class shadelua.Binding
----@field supplies? "draw"|"dispatch" what a block that HLSL adds holds
+---@field holds? "draw"|"dispatch" of a block that HLSL adds
 
 local CLASSES = { uniform = "b", push = "b", texture = "t", combined = "t", sampler = "s", storage = "u", image = "u" }
 
@@ -26,7 +26,7 @@ end
 function resources.slot(self, resource)
   local class = class_of(resource)
   if not resource.set then
-    return { class = class, register = self.constants_register + UNBOUND[resource.supplies or "push"], space = 0 }
+    return { class = class, register = self.constants_register + UNBOUND[resource.holds or "push"], space = 0 }
   end
   local set, binding = self:descriptor_binding(resource.set, resource.binding)
   if (resource.count or 1) ~= 1 and self.array_spaces > 0 then
@@ -250,7 +250,7 @@ function resources.supply(p, what)
     name = "shadelua_" .. what,
     kind = "uniform",
     type = "shadelua." .. supplied.record,
-    supplies = what,
+    holds = what,
     entries = { p.entry.name },
   }
   return p:once(supplied, what, function(name)

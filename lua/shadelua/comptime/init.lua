@@ -1,4 +1,5 @@
 -- `shade.comptime`: the hooks that a shader calls as `$name(...)`.
+local arguments = require "shadelua.arguments"
 local registry = require "shadelua.comptime.registry"
 
 ---@class shadelua.comptime
@@ -42,7 +43,7 @@ end
 function comptime.define(name, hook, options)
   local problem = problem_with(name, hook, options or {})
   if problem then
-    error(problem, 2)
+    arguments.refuse(problem)
   end
   registry.add(name, hook, options and options.step_limit)
 end

@@ -1,5 +1,6 @@
 -- The shared printer of C-like languages. A dialect is this class with some of its data and methods replaced.
 local arguments = require "shadelua.arguments"
+local capabilities = require "shadelua.printer.capabilities"
 local Namer = require "shadelua.printer.namer"
 local spelling = require "shadelua.printer.spelling"
 
@@ -106,7 +107,7 @@ end
 ---@param op string
 ---@return shadelua.printer.Speller
 local function speller_for(dialect, op)
-  local speller, capability = spelling.compile(dialect.operations[op]), dialect.operation_capabilities[op]
+  local speller, capability = spelling.compile(dialect.operations[op]), capabilities.of_operation[op]
   if not capability then
     return speller
   end

@@ -1,27 +1,9 @@
 -- What the code needs of its target and of a device, and the errors when the target lacks it.
+local capabilities = require "shadelua.printer.capabilities"
 local targets = require "shadelua.targets"
 
 ---@class shadelua.Printer
 local Printer = {}
-
-Printer.capability_of = { f16 = "Float16", f64 = "Float64", i64 = "Int64", u64 = "Int64" }
-
-local BUILT_INS = {
-  clip_distance = "ClipDistance",
-  view_index = "MultiView",
-  sample_index = "SampleRateShading",
-  subgroup_size = "GroupNonUniform",
-  subgroup_invocation = "GroupNonUniform",
-}
-
-Printer.operation_capabilities = {
-  subgroup_add = "GroupNonUniformArithmetic",
-  subgroup_min = "GroupNonUniformArithmetic",
-  subgroup_max = "GroupNonUniformArithmetic",
-  subgroup_ballot = "GroupNonUniformBallot",
-  subgroup_broadcast_first = "GroupNonUniformBallot",
-  subgroup_elect = "GroupNonUniform",
-}
 
 local SOURCE_NAMES = { image_load = "load", image_store = "store" }
 
@@ -93,8 +75,8 @@ end
 
 ---@param scalar string
 function Printer:need_scalar(scalar)
-  if self.capability_of[scalar] then
-    self:need(self.capability_of[scalar], ("`%s`"):format(scalar))
+  if capabilities.of_scalar[scalar] then
+    self:need(capabilities.of_scalar[scalar], ("`%s`"):format(scalar))
   end
 end
 
@@ -107,8 +89,8 @@ end
 
 ---@param global shadelua.ir.Global
 function Printer:need_global(global)
-  if BUILT_INS[global.built_in] then
-    self:need(BUILT_INS[global.built_in], ("the built-in `%s`"):format(global.built_in))
+  if capabilities.of_built_in[global.built_in] then
+    self:need(capabilities.of_built_in[global.built_in], ("the built-in `%s`"):format(global.built_in))
   elseif global.sampling == "sample" then
     self:need("SampleRateShading", ("`%s`, which is interpolated for each sample,"):format(global.name))
   elseif global.count == 0 then

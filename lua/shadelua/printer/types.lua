@@ -1,4 +1,5 @@
 -- Types, and the declarations of records.
+local capabilities = require "shadelua.printer.capabilities"
 
 ---@class shadelua.Printer
 local Printer = {}
@@ -78,7 +79,8 @@ end
 ---@return string
 function Printer:scalar_type(type)
   self:need_scalar(type.scalar)
-  return self.scalars[type.scalar] or self:unsupported(self.capability_of[type.scalar], ("`%s`"):format(type.scalar))
+  local scalar = type.scalar
+  return self.scalars[scalar] or self:unsupported(capabilities.of_scalar[scalar], ("`%s`"):format(scalar))
 end
 
 ---@param type shadelua.ir.Type

@@ -24,7 +24,7 @@ function backend.run(result, dispatch)
   end
   local given = table.move(dispatch.buffers, 1, #dispatch.buffers, 1, {})
   for _, row in ipairs(result.layout.bindings) do
-    if row.supplies == "dispatch" then table.insert(given, { binding = row, bytes = driver.pack(dispatch.groups) }) end
+    if row.holds == "dispatch" then table.insert(given, { binding = row, bytes = driver.pack(dispatch.groups) }) end
   end
 
   local resources = {}

@@ -153,7 +153,7 @@ describe("hlsl's stages", function()
       }
       fragment fun fs(v: Out) f32 { return f32(v.id); }]]
     local layout = compile(source).layout
-    assert.same({ "draw", { "vs" } }, { layout.bindings[1].supplies, layout.bindings[1].entries })
+    assert.same({ "draw", { "vs" } }, { layout.bindings[1].holds, layout.bindings[1].entries })
     assert.same({ "vs_5_1", "ps_5_1" }, { layout.entries[1].profile, layout.entries[2].profile })
     assert.equal("TEXCOORD0", layout.entries[1].inputs[1].semantic)
     targets.define("hlsl-with-bases", { extends = on_vulkan, bases = { 2, 5 } })
