@@ -2,6 +2,7 @@
 local case = require "tests.cases.case"
 local driver = require "tests.support.driver"
 local gpu = require "shadelua.gpu"
+local object = require "shadelua.gpu.object"
 local shade = require "shadelua"
 local support = require "tests.support"
 local timing = require "scripts.benchmark.timing"
@@ -23,7 +24,7 @@ local device <close> = gpu.open("vulkan")
 local function dispatcher(self, code)
   local module = shade.load(support.folder():write("module.spv", code))
   local pipeline = device:compute_pipeline(module, nil, { target = TARGET, clamp_indices = false })
-  assert(#pipeline.stages[1].code == #code, "the device may only reorder decorations")
+  assert(#object.inner(pipeline).stages[1].code == #code, "the device may only reorder decorations")
   return function(layers)
     local pass, buffers, words = device:compute(), {}, {}
     pass:pipeline(pipeline)

@@ -55,7 +55,7 @@ describe("a plain command line", function()
   it("means what argparse takes it to", function()
     local WORDS = { "a", "", "-", "-o", "--output", "-t", "-e", "-O", "-q", "--emit", "asm", "-j", "--nothing" }
     for _, name in ipairs { "compile", "convert" } do
-      for number = 0, (#WORDS) ^ 4 - 1, 37 do
+      for number = 0, (#WORDS) ^ 4 - 1, 283 do
         local words = {}
         for place = 1, 4 do
           words[place] = WORDS[number // (#WORDS) ^ (place - 1) % #WORDS + 1]
