@@ -10,17 +10,7 @@ struct ArenaChunk {
 enum { CHUNK_SIZE = 64 << 10, MAX_SPARE_CHUNKS = 128 };
 
 // AddressSanitizer sees an overrun only at the end of a malloc block, so there each allocation is its own chunk.
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define LARGEST_SHARED_SIZE 0
-#endif
-#endif
-#if defined(__SANITIZE_ADDRESS__) && !defined(LARGEST_SHARED_SIZE)
-#define LARGEST_SHARED_SIZE 0
-#endif
-#ifndef LARGEST_SHARED_SIZE
-#define LARGEST_SHARED_SIZE (CHUNK_SIZE / 2)
-#endif
+enum { LARGEST_SHARED_SIZE = HAS_ADDRESS_SANITIZER ? 0 : CHUNK_SIZE / 2 };
 
 bool heap_guard(Heap *heap, void (*work)(void *context), void *context) {
     jmp_buf escape;

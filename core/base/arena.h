@@ -23,6 +23,17 @@
 #define RARE
 #endif
 
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define HAS_ADDRESS_SANITIZER 1
+#endif
+#elif defined(__SANITIZE_ADDRESS__)
+#define HAS_ADDRESS_SANITIZER 1
+#endif
+#ifndef HAS_ADDRESS_SANITIZER
+#define HAS_ADDRESS_SANITIZER 0
+#endif
+
 typedef struct ArenaChunk ArenaChunk;
 
 // Where arenas get their chunks. It keeps a few spare, so that a warm compile touches no new pages.

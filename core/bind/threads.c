@@ -1,6 +1,7 @@
 #include "bind/threads.h"
 
 #include "bind/plain.h"
+#include "bind/state.h"
 
 #include <lauxlib.h>
 #include <pthread.h>
@@ -106,7 +107,7 @@ static int serve(lua_State *L) {
 }
 
 static void *run_thread(void *pool) {
-    lua_State *L = luaL_newstate();
+    lua_State *L = state_new();
     if (!L) {
         stop(pool, "not enough memory");
         return NULL;
@@ -116,7 +117,7 @@ static void *run_thread(void *pool) {
     if (lua_pcall(L, 1, 0, 0) != LUA_OK) {
         stop(pool, lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "a thread failed");
     }
-    lua_close(L);
+    state_close(L);
     return NULL;
 }
 

@@ -1,4 +1,5 @@
 // The `shadelua` command: makes a Lua state and hands the arguments to lua/shadelua/cli.
+#include "bind/state.h"
 #include "host/host.h"
 
 #include <lauxlib.h>
@@ -72,7 +73,7 @@ static char *find_executable(const char *called_as) {
 
 int main(int count, char **arguments) {
     host_prepare_heap();
-    lua_State *L = luaL_newstate();
+    lua_State *L = state_new();
     if (!L) {
         (void)fputs("shadelua: error: out of memory\n", stderr);
         return STATUS_BUG;
@@ -87,7 +88,7 @@ int main(int count, char **arguments) {
         (void)fprintf(stderr, "shadelua: error: internal error: %s\n", message ? message : "unknown");
     }
     invocation.has_status = true;
-    lua_close(L);
+    state_close(L);
     free(invocation.executable);
     return invocation.status;
 }
