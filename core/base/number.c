@@ -108,7 +108,6 @@ static Decimal shortest_decimal(double value, uint32_t bits) {
 }
 
 const char *number_format_real(Arena *arena, double value, uint32_t bits) {
-    static const char zeros[] = "0000000000000000";
     if (isnan(value)) return "nan";
     value = number_round(value, bits);
     if (isinf(value)) return value < 0 ? "-inf" : "inf";
@@ -116,16 +115,25 @@ const char *number_format_real(Arena *arena, double value, uint32_t bits) {
 
     Decimal decimal = shortest_decimal(fabs(value), bits);
     for (; decimal.digits % 10 == 0; decimal.digits /= 10) decimal.exponent++;
-    char digits[24];
-    int count = snprintf(digits, sizeof digits, "%" PRIu64, decimal.digits);
-    int point = count + decimal.exponent;
-    const char *sign = value < 0 ? "-" : "";
+    char room[24];
+    char *digits = room + sizeof room - 1;
+    *digits = '\0';
+    for (; decimal.digits; decimal.digits /= 10) *--digits = (char)('0' + decimal.digits % 10);
+    int count = (int)strlen(digits), point = count + decimal.exponent;
     if (point > 16 || point < -3) {
+        const char *sign = value < 0 ? "-" : "";
         return arena_format(arena, "%s%c%s%se%d", sign, digits[0], count > 1 ? "." : "", digits + 1, point - 1);
     }
-    if (point <= 0) return arena_format(arena, "%s0.%.*s%s", sign, -point, zeros, digits);
-    if (point >= count) return arena_format(arena, "%s%s%.*s.0", sign, digits, point - count, zeros);
-    return arena_format(arena, "%s%.*s.%s", sign, point, digits, digits + point);
+    // Zeros fill the places between the digits and the point, which has one on either side.
+    char text[32];
+    size_t length = 0;
+    if (value < 0) text[length++] = '-';
+    for (int place = point > 0 ? 0 : point - 1; place < count || place <= point; place++) {
+        if (place == point) text[length++] = '.';
+        text[length++] = (char)(place >= 0 && place < count ? digits[place] : '0');
+    }
+    text[length++] = '\0';
+    return arena_copy(arena, text, length);
 }
 
 enum { HALF_MAX = 65504, HALF_PRECISION = 11, HALF_SMALLEST_EXPONENT = -24, DOUBLE_FRACTION_BITS = 52 };

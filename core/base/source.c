@@ -146,7 +146,7 @@ static void find_lines(Arena *arena, Source *source) {
     VEC_PUSH(arena, &source->line_starts, source->length + 1);
 }
 
-Location source_locate(SourceSet *set, Span span) {
+Location source_locate_line(SourceSet *set, Span span) {
     Source *source = source_of(set, span);
     if (!source) return (Location){0};
     if (!source->line_starts.count) find_lines(set->arena, source);
@@ -158,14 +158,18 @@ Location source_locate(SourceSet *set, Span span) {
         uint32_t middle = line + (after - line) / 2;
         *(starts[middle] <= offset ? &line : &after) = middle;
     }
-    Location location = {
+    return (Location){
         .source = source,
         .line = line + 1,
-        .column = 1,
         .line_text = source->text + starts[line],
         .line_length = starts[line + 1] - starts[line] - 1,
         .line_offset = offset - starts[line],
     };
+}
+
+Location source_locate(SourceSet *set, Span span) {
+    Location location = source_locate_line(set, span);
+    location.column = location.source != NULL;
     for (uint32_t i = 0; i < location.line_offset; i++) location.column += (location.line_text[i] & 0xC0) != 0x80;
     return location;
 }

@@ -42,6 +42,8 @@ Source *source_add(SourceSet *set, const char *path, const char *bytes, size_t l
 // NULL for a span that is nowhere.
 Source *source_of(const SourceSet *set, Span span);
 Location source_locate(SourceSet *set, Span span);
+// The same with no column, whose count takes as long as the line is.
+Location source_locate_line(SourceSet *set, Span span);
 
 // From the start of `first` to the end of `last`.
 static inline Span span_join(Span first, Span last) {

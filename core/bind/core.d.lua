@@ -313,6 +313,18 @@ function core.print_ir(program) end
 ---@return shadelua.ir.Module
 function core.tables(program) end
 
+---As `tables`, with `true` for each function's body.
+---@param program shadelua.core.Program
+---@return shadelua.ir.Module
+---@return table shared for `body`
+function core.outline(program) end
+
+---@param program shadelua.core.Program as it was for `outline`
+---@param shared table
+---@param id integer a function's
+---@return shadelua.ir.Block
+function core.body(program, shared, id) end
+
 ---@param program shadelua.core.Program
 ---@param id integer from `tables`
 ---@return shadelua.ir.Description?

@@ -145,10 +145,10 @@ static Dispatch read_dispatch(Binder *binder, const IrModule *module, const IrEn
     lua_getfield(L, DISPATCH_REQUEST, "step_limit");
     dispatch.step_limit = (uint64_t)luaL_optinteger(L, -1, EVAL_DEFAULT_STEP_LIMIT);
     const IrEffects *effects = &ir_effects(binder->arena, module)[dispatch.entry->function->index];
-    VEC_EACH (const uint32_t, index, &effects->reached) {
-        IrGlobal *global = module->globals.items[*index];
+    VEC_EACH (const IrReach, reach, &effects->reached) {
+        IrGlobal *global = reach->global;
         VEC_PUSH(binder->arena, &dispatch.reached, global);
-        dispatch.globals[*index] = bind_global(binder, global, effects->globals[*index] & ACCESS_WRITE);
+        dispatch.globals[global->index] = bind_global(binder, global, reach->access & ACCESS_WRITE);
     }
     return dispatch;
 }

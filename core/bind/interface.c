@@ -37,19 +37,16 @@ static void find_uses(Describer *d) {
     d->by_global = ARENA_ARRAY(d->arena, UseList, module->globals.count);
     if (!module->entries.count) return;
     const IrEffects *effects = ir_effects(d->arena, module);
-    uint8_t *access = arena_alloc(d->arena, module->globals.count);
     for (uint32_t e = 0; e < module->entries.count; e++) {
         const IrEntry *entry = module->entries.items[e];
-        if (module->globals.count) memcpy(access, effects[entry->function->index].globals, module->globals.count);
-        VEC_EACH (IrGlobal *const, listed, &entry->listed) {
-            bool is_varying = (*listed)->role == ROLE_INPUT || (*listed)->role == ROLE_OUTPUT;
-            if (is_varying || !(*listed)->is_declared) access[(*listed)->index] |= ACCESS_USE;
-        }
-        for (uint32_t g = 0; g < module->globals.count; g++) {
-            if (!access[g]) continue;
-            Use use = {entry, module->globals.items[g], access[g]};
+        IrReachList globals = ir_entry_globals(d->arena, &effects[entry->function->index], entry);
+        VEC_EACH (const IrReach, reach, &globals) {
+            const IrGlobal *global = reach->global;
+            bool is_varying = global->role == ROLE_INPUT || global->role == ROLE_OUTPUT;
+            if (reach->access == ACCESS_LISTED && global->is_declared && !is_varying) continue;
+            Use use = {entry, global, reach->access};
             VEC_PUSH(d->arena, &d->by_entry[e], use);
-            VEC_PUSH(d->arena, &d->by_global[g], use);
+            VEC_PUSH(d->arena, &d->by_global[global->index], use);
         }
     }
 }

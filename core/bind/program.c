@@ -146,6 +146,25 @@ static int tables(lua_State *L) {
     return 1;
 }
 
+static int outline(lua_State *L) {
+    const IrModule *module = object_self(L, OBJECT_PROGRAM)->program.module;
+    Object *scratch = object_new(L, OBJECT_SCRATCH, 0);
+    push_outline(L, &scratch->arena, module);
+    object_free(scratch);
+    return 2;
+}
+
+static int body(lua_State *L) {
+    const IrModule *module = object_self(L, OBJECT_PROGRAM)->program.module;
+    luaL_checktype(L, 2, LUA_TTABLE);
+    uint64_t index = ((uint64_t)luaL_checkinteger(L, 3) >> ID_VALUE_BITS) - 1;
+    luaL_argcheck(L, index < module->functions.count, 3, "no function has this id");
+    Object *scratch = object_new(L, OBJECT_SCRATCH, 0);
+    push_body(L, &scratch->arena, module, 2, module->functions.items[index]);
+    object_free(scratch);
+    return 1;
+}
+
 static int describe(lua_State *L) {
     Object *self = object_self(L, OBJECT_PROGRAM);
     push_description(L, &self->arena, self->program.module, luaL_checkinteger(L, 2));
@@ -170,6 +189,8 @@ static int sources(lua_State *L) {
 const luaL_Reg program_functions[] = {
     {"sources", sources},
     {"tables", tables},
+    {"outline", outline},
+    {"body", body},
     {"describe", describe},
     {"interface", describe_interface},
     {"renumber", renumber},

@@ -37,7 +37,7 @@ static void describe_descriptor(Snapshot *s, const IrGlobal *global) {
     set_global(s, "sampler", global->sampler);
 }
 
-static void describe_global(Snapshot *s, const IrGlobal *global) {
+static void describe_global(Snapshot *s, const IrGlobal *global, uint32_t access) {
     lua_State *L = s->L;
     set_string(L, "op", "global");
     set_integer(L, "id", global->index);
@@ -47,8 +47,6 @@ static void describe_global(Snapshot *s, const IrGlobal *global) {
     set_type(s, "type", global->type);
     set_line(s, global->span);
     set_flag(L, "declared", global->is_declared);
-    uint32_t access = 0;
-    for (uint32_t i = 0; i < s->module->functions.count; i++) access |= s->effects[i].globals[global->index];
     push_access(L, access);
     lua_setfield(L, -2, "access");
     if (global->initial) {
@@ -62,12 +60,11 @@ static void describe_global(Snapshot *s, const IrGlobal *global) {
 
 enum { ANY_ROLE = ROLE_COUNT };
 
-// `chosen` goes by index.
-static void set_globals(Snapshot *s, const char *key, const uint8_t *chosen, uint32_t role) {
+static void set_globals(Snapshot *s, const char *key, const IrReachList *globals, uint32_t role) {
     lua_newtable(s->L);
-    VEC_EACH (IrGlobal *const, global, &s->module->globals) {
-        if (!chosen[(*global)->index] || (role != ANY_ROLE && (*global)->role != role)) continue;
-        push_global(s, *global);
+    VEC_EACH (const IrReach, reach, globals) {
+        if (role != ANY_ROLE && reach->global->role != role) continue;
+        push_global(s, reach->global);
         append(s->L);
     }
     lua_setfield(s->L, -2, key);
@@ -77,20 +74,24 @@ static void set_effects(Snapshot *s, const IrEffects *effects) {
     lua_State *L = s->L;
     set_flag(L, "barrier", effects->flags & EFFECT_BARRIER);
     set_flag(L, "discard", effects->flags & EFFECT_DISCARD);
-    set_globals(s, "globals", effects->globals, ANY_ROLE);
-    lua_newtable(L);
-    VEC_EACH (IrGlobal *const, global, &s->module->globals) {
-        if (!effects->globals[(*global)->index]) continue;
-        push_global(s, *global);
-        push_access(L, effects->globals[(*global)->index]);
+    set_globals(s, "globals", &effects->by_index, ANY_ROLE);
+    lua_createtable(L, 0, (int)effects->reached.count);
+    VEC_EACH (const IrReach, reach, &effects->reached) {
+        push_global(s, reach->global);
+        push_access(L, reach->access);
         lua_rawset(L, -3);
     }
     lua_setfield(L, -2, "access");
 }
 
-static void push_function(Snapshot *s, const IrFunction *function) {
-    lua_State *L = s->L;
+static void enter_function(Snapshot *s, const IrFunction *function) {
+    s->function = function;
     s->is_in_std = function->module && strncmp(function->module->text, "std.", strlen("std.")) == 0;
+}
+
+static void push_function(Snapshot *s, const IrFunction *function, bool with_body) {
+    lua_State *L = s->L;
+    enter_function(s, function);
     lua_createtable(L, 0, 12);
     set_integer(L, "id", id_in(function, ID_OF_FUNCTION_ITSELF));
     set_name(L, "name", function->name);
@@ -106,7 +107,15 @@ static void push_function(Snapshot *s, const IrFunction *function) {
         lua_setfield(L, -2, "instruction");
     }
     set_effects(s, &s->effects[function->index]);
-    snapshot_code(s, function);
+    snapshot_parameters(s);
+    if (!function->body.first) return;
+    snapshot_types_in_body(s);
+    if (with_body) {
+        snapshot_body(s);
+    } else {
+        lua_pushboolean(L, true);
+    }
+    lua_setfield(L, -2, "body");
 }
 
 static void push_stream(Snapshot *s, const IrStream *stream) {
@@ -152,11 +161,10 @@ static void push_entry(Snapshot *s, const IrEntry *entry) {
     set_flag(L, "invariant", entry->is_invariant);
     set_flag(L, "native_clip", entry->native_clip);
     set_signature(s, entry);
-    uint8_t *chosen = arena_copy(s->arena, s->effects[entry->function->index].globals, s->module->globals.count);
-    VEC_EACH (IrGlobal *const, listed, &entry->listed) chosen[(*listed)->index] = true;
-    set_globals(s, "globals", chosen, ANY_ROLE);
-    set_globals(s, "inputs", chosen, ROLE_INPUT);
-    set_globals(s, "outputs", chosen, ROLE_OUTPUT);
+    IrReachList globals = ir_entry_globals(s->arena, &s->effects[entry->function->index], entry);
+    set_globals(s, "globals", &globals, ANY_ROLE);
+    set_globals(s, "inputs", &globals, ROLE_INPUT);
+    set_globals(s, "outputs", &globals, ROLE_OUTPUT);
 }
 
 static void set_lanes(Snapshot *s) {
@@ -173,9 +181,32 @@ static void set_lanes(Snapshot *s) {
     lua_setfield(L, -2, "lanes");
 }
 
-static int new_table(lua_State *L) {
-    lua_newtable(L);
-    return lua_gettop(L);
+// Fills the stack with what `s` refers to. The tables that bodies share are those in the list at `shared`.
+static void open_snapshot(Snapshot *s, int shared) {
+    lua_State *L = s->L;
+    luaL_checkstack(L, 3 * LUA_MINSTACK, NULL);
+    int *tables[] = {&s->types, &s->records, &s->globals, &s->functions, &s->constants, &s->op_names};
+    for (int i = 0; i < (int)COUNT_OF(tables); i++) {
+        if (lua_rawgeti(L, shared, i + 1) != LUA_TTABLE) {
+            lua_newtable(L);
+            lua_copy(L, -1, -2);
+            lua_rawseti(L, shared, i + 1);
+        }
+        *tables[i] = lua_gettop(L);
+    }
+    s->values = lua_gettop(L) + 1;
+    s->path = s->values + 1;
+    s->keys = s->path + 1;
+    lua_settop(L, s->path);
+#define X(id, key) lua_pushliteral(L, #key);
+    NODE_KEYS(X)
+#undef X
+}
+
+// Leaves only the result, which is on top.
+static void close_snapshot(const Snapshot *s) {
+    lua_replace(s->L, s->types);
+    lua_settop(s->L, s->types);
 }
 
 static void set_copy(lua_State *L, const char *key, int index) {
@@ -185,6 +216,11 @@ static void set_copy(lua_State *L, const char *key, int index) {
 
 static void fill_globals(Snapshot *s) {
     lua_State *L = s->L;
+    uint8_t *accesses = ARENA_ARRAY(s->arena, uint8_t, s->module->globals.count);
+    for (uint32_t i = 0; i < s->module->functions.count; i++) {
+        VEC_EACH (const IrReach, reach, &s->effects[i].reached)
+            accesses[reach->global->index] |= (uint8_t)reach->access;
+    }
     // They may refer to each other.
     VEC_EACH (IrGlobal *const, global, &s->module->globals) {
         lua_createtable(L, 0, 16);
@@ -192,19 +228,19 @@ static void fill_globals(Snapshot *s) {
     }
     VEC_EACH (IrGlobal *const, global, &s->module->globals) {
         push_global(s, *global);
-        describe_global(s, *global);
+        describe_global(s, *global, accesses[(*global)->index]);
         lua_pop(L, 1);
     }
 }
 
-void push_snapshot(lua_State *L, Arena *scratch, const IrModule *module) {
+// Pushes the module, and then what its bodies share.
+static void push_module(lua_State *L, Arena *scratch, const IrModule *module, bool with_bodies) {
     Snapshot s = {.L = L, .arena = scratch, .module = module, .effects = ir_effects(scratch, module)};
-    luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
-    int *tables[] = {&s.types, &s.records, &s.globals, &s.functions, &s.values, &s.constants};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) *tables[i] = new_table(L);
+    lua_newtable(L);
+    open_snapshot(&s, lua_gettop(L));
     fill_globals(&s);
     VEC_EACH (IrFunction *const, function, &module->functions) {
-        push_function(&s, *function);
+        push_function(&s, *function, with_bodies);
         lua_rawseti(L, s.functions, (*function)->index + 1);
     }
 
@@ -221,8 +257,26 @@ void push_snapshot(lua_State *L, Arena *scratch, const IrModule *module) {
         append(L);
     }
     lua_setfield(L, -2, "entries");
-    lua_replace(L, s.types);
-    lua_settop(L, s.types);
+    close_snapshot(&s);
+    lua_insert(L, -2);
+}
+
+void push_snapshot(lua_State *L, Arena *scratch, const IrModule *module) {
+    push_module(L, scratch, module, true);
+    lua_pop(L, 1);
+}
+
+void push_outline(lua_State *L, Arena *scratch, const IrModule *module) {
+    push_module(L, scratch, module, false);
+}
+
+void push_body(lua_State *L, Arena *scratch, const IrModule *module, int shared, const IrFunction *function) {
+    Snapshot s = {.L = L, .arena = scratch, .module = module};
+    open_snapshot(&s, shared);
+    enter_function(&s, function);
+    lua_rawgeti(L, s.functions, function->index + 1);
+    snapshot_body(&s);
+    close_snapshot(&s);
 }
 
 // A result is known by the instruction that gives it.

@@ -31,14 +31,18 @@ static void remember(Snapshot *s, const IrValue *value) {
     lua_rawseti(s->L, s->values, value->id + 1);
 }
 
-static void push_heading(Snapshot *s, const IrValue *value, const char *op, uint32_t operand_count, int keys) {
+static void push_heading(Snapshot *s, const IrValue *value, uint32_t operand_count, int keys) {
     lua_State *L = s->L;
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     lua_createtable(L, (int)operand_count, keys);
-    set_string(L, "op", op);
-    set_type(s, "type", value->type);
-    set_integer(L, "id", id_in(s->function, value->id));
-    set_name(L, "name", value->name);
+    set_op_and_type(s, value->op, value->type);
+    push_key(s, KEY_ID);
+    lua_pushinteger(L, id_in(s->function, value->id));
+    set_pair(s);
+    if (!value->name) return;
+    push_key(s, KEY_NAME);
+    lua_pushlstring(L, value->name->text, value->name->length);
+    set_pair(s);
 }
 
 static void set_operands(Snapshot *s, IrValue *const *operands, uint32_t count) {
@@ -53,7 +57,7 @@ static void set_values(Snapshot *s, const char *key, const IrValueList *values) 
     if (!values->count) return;
     lua_createtable(s->L, (int)values->count, 0);
     VEC_EACH (IrValue *const, value, values) {
-        push_heading(s, *value, op_table[(*value)->op].name, 0, 4);
+        push_heading(s, *value, 0, 4);
         remember(s, *value);
         append(s->L);
     }
@@ -158,7 +162,8 @@ static void push_conditional(Snapshot *s, const IrValue *result, int keys) {
     } else {
         count = 3;
     }
-    push_heading(s, result, op, count, keys);
+    push_heading(s, result, count, keys);
+    set_string(s->L, "op", op);
     set_operands(s, operands, count);
 }
 
@@ -168,7 +173,7 @@ static void push_node(Snapshot *s, const IrValue *value, int keys) {
         push_conditional(s, value, keys);
         return;
     }
-    push_heading(s, value, op_table[value->op].name, value->operand_count, keys);
+    push_heading(s, value, value->operand_count, keys);
     set_operands(s, value->operands, value->operand_count);
     set_details(s, value);
 }
@@ -189,46 +194,85 @@ static void push_operand(Snapshot *s, const IrValue *value) {
     }
 }
 
+// The value that an instruction's statement stands for, or NULL if it is no statement.
+static const IrValue *statement_of(const IrValue *instruction, IrOp closing) {
+    if (instruction->op == closing && !instruction->operand_count) return NULL;
+    bool is_conditional = instruction->op == IR_IF && is_inline(instruction);
+    const IrValue *value = is_conditional ? instruction->control->results.items[0] : instruction;
+    return is_inline(value) ? NULL : value;
+}
+
 static void push_block(Snapshot *s, const IrBlock *block, IrOp closing) {
     lua_State *L = s->L;
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    lua_newtable(L);
+    int count = 0;
+    IR_EACH (instruction, block) count += statement_of(instruction, closing) != NULL;
+    lua_createtable(L, count, 0);
     set_values(s, "parameters", &block->parameters);
+    count = 0;
     IR_EACH (instruction, block) {
-        if (instruction->op == closing && !instruction->operand_count) break;
-        bool is_conditional = instruction->op == IR_IF && is_inline(instruction);
-        const IrValue *value = is_conditional ? instruction->control->results.items[0] : instruction;
-        if (is_inline(value)) continue;
+        const IrValue *value = statement_of(instruction, closing);
+        if (!value) continue;
         push_node(s, value, 8);
         set_line(s, instruction->span);
         if (value->type->kind != TYPE_VOID) {
             set_flag(L, "unused", value->flags & IR_FLAG_UNUSED);
             remember(s, value);
         }
-        append(L);
+        lua_rawseti(L, -2, ++count);
     }
 }
 
-void snapshot_code(Snapshot *s, const IrFunction *function) {
+void snapshot_parameters(Snapshot *s) {
     lua_State *L = s->L;
-    s->function = function;
+    const IrValueList *parameters = &s->function->parameters;
+    lua_createtable(L, (int)parameters->count, 0);
+    for (uint32_t i = 0; i < parameters->count; i++) {
+        const IrValue *parameter = parameters->items[i];
+        push_heading(s, parameter, 0, 4);
+        set_flag(L, "pointer", parameter->type->kind == TYPE_POINTER);
+        if (parameter->type->kind >= TYPE_POINTER) {
+            push_access(L, s->effects[s->function->index].parameters[i]);
+            lua_setfield(L, -2, "access");
+        }
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_setfield(L, -2, "parameters");
+}
+
+void snapshot_body(Snapshot *s) {
+    lua_State *L = s->L;
+    const IrFunction *function = s->function;
     s->notes = ARENA_ARRAY(s->arena, ValueNote, function->value_count);
     lua_createtable(L, (int)function->value_count, 0);
     lua_replace(L, s->values);
-    lua_createtable(L, (int)function->parameters.count, 0);
+    lua_getfield(L, -1, "parameters");
     for (uint32_t i = 0; i < function->parameters.count; i++) {
-        const IrValue *parameter = function->parameters.items[i];
-        push_heading(s, parameter, "parameter", 0, 4);
-        set_flag(L, "pointer", parameter->type->kind == TYPE_POINTER);
-        if (parameter->type->kind >= TYPE_POINTER) {
-            push_access(L, s->effects[function->index].parameters[i]);
-            lua_setfield(L, -2, "access");
-        }
-        remember(s, parameter);
-        append(L);
+        lua_geti(L, -1, i + 1);
+        lua_rawseti(L, s->values, function->parameters.items[i]->id + 1);
     }
-    lua_setfield(L, -2, "parameters");
-    if (!function->body.first) return;
+    lua_pop(L, 1);
     take_notes(s, &function->body, 0);
-    set_block(s, "body", &function->body, IR_YIELD);
+    push_block(s, &function->body, IR_YIELD);
+}
+
+// Only records and enums are listed ahead of the bodies; any other type can wait until it is met.
+static void mention(Snapshot *s, const Type *type) {
+    while (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY) type = type->element;
+    if (type->kind != TYPE_RECORD && type->kind != TYPE_ENUM) return;
+    snapshot_type(s, type);
+    lua_pop(s->L, 1);
+}
+
+static bool mention_types(IrValue *instruction, void *snapshot) {
+    mention(snapshot, instruction->type);
+    for (uint32_t i = 0; i < instruction->operand_count; i++) mention(snapshot, instruction->operands[i]->type);
+    if (op_is(instruction->op, OP_CONTROL)) {
+        VEC_EACH (IrValue *const, result, &instruction->control->results) mention(snapshot, (*result)->type);
+    }
+    return false;
+}
+
+void snapshot_types_in_body(Snapshot *s) {
+    ir_find(&s->function->body, mention_types, s);
 }

@@ -108,19 +108,24 @@ void snapshot_type(Snapshot *s, const Type *type) {
 
 void snapshot_scalar(Snapshot *s, const Type *type, Scalar value) {
     lua_State *L = s->L;
-    lua_createtable(L, 0, 4 + (value.u == 0));
-    set_string(L, "op", "constant");
-    set_type(s, "type", type);
-    if (type->scalar == SCALAR_BOOL) {
-        set_boolean(L, "value", value.u != 0);
-    } else if (!scalar_in(type->scalar, HAS_FLOAT)) {
-        set_integer(L, "value", value.i);
-    } else {
+    bool is_float = scalar_in(type->scalar, HAS_FLOAT);
+    lua_createtable(L, 0, 3 + is_float + (value.u == 0));
+    set_op_and_type(s, IR_CONSTANT, type);
+    push_key(s, KEY_VALUE);
+    if (is_float) {
         lua_pushnumber(L, value.f);
-        lua_setfield(L, -2, "value");
-        if (isfinite(value.f)) set_string(L, "text", number_format_real(s->arena, value.f, scalar_bits(type->scalar)));
+    } else if (type->scalar == SCALAR_BOOL) {
+        lua_pushboolean(L, value.u != 0);
+    } else {
+        lua_pushinteger(L, value.i);
     }
+    set_pair(s);
     set_flag(L, "zero", value.u == 0);
+    if (!is_float || !isfinite(value.f)) return;
+    const char *text = number_format_real(s->arena, value.f, scalar_bits(type->scalar));
+    push_key(s, KEY_TEXT);
+    lua_pushlstring(L, text, strlen(text));
+    set_pair(s);
 }
 
 static bool are_zero(const Scalar *cells, uint64_t count) {
@@ -139,9 +144,8 @@ static void push_cells(Snapshot *s, const Type *type, const Scalar *cells) {
     bool is_zero = are_zero(cells, type->cells);
     uint32_t count = is_zero && (type->kind == TYPE_ARRAY || type->kind == TYPE_RECORD) ? 0 : type->count;
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    lua_createtable(L, (int)count, 2);
-    set_string(L, "op", "constant");
-    set_type(s, "type", type);
+    lua_createtable(L, (int)count, 2 + is_zero);
+    set_op_and_type(s, IR_CONSTANT, type);
     set_flag(L, "zero", is_zero);
     for (uint32_t i = 0; i < count; i++) {
         push_cells(s, type_part(type, i), is_zero ? NULL : cells + type_part_cell(type, i));

@@ -20,7 +20,7 @@ enum {
     MAX_UNROLLED_PASSES = 100000,
     MAX_UNROLLED_VALUES = 2000000, // in one function
     MAX_UNTYPED_OPERATIONS = 10000,
-    MAX_FUNCTIONS_TIMES_GLOBALS = 100000000, // the size of the table of effects
+    MAX_FUNCTIONS_TIMES_GLOBALS = 100000000, // the most that the table of effects can hold
     MAX_LOCATIONS = 256,
 };
 
@@ -65,6 +65,7 @@ typedef struct Instance {
     const GenericValue *generics;
     const struct Instance *caller; // of a generic copy: where it was first needed
     Span called_at;
+    struct Instance *same_hash;             // an earlier copy in `Function.copies`
     const Type *parameters[MAX_PARAMETERS]; // NULL after an error
     const Type *result;                     // as declared; NULL after an error
     bool is_signature_bad, is_body_bad;
@@ -83,6 +84,7 @@ struct Function {
     bool has_op, is_test;
     StageInfo *stage;
     Vec(Instance *) instances;
+    Map copies; // those of a generic function, by `hash_generics`
 };
 
 // Whether control gets here. Joining paths takes the least.

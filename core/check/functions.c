@@ -160,13 +160,23 @@ static void check_signature(Checker *c, Instance *instance) {
     pop_frame(c);
 }
 
+static uint64_t hash_generics(const Function *function, const GenericValue *generics) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < function->generic_count; i++) {
+        hash = hash * 1000003 + (generics[i].type ? generics[i].type->id : generics[i].length);
+    }
+    return hash;
+}
+
 static Instance *find_instance(const Function *function, const GenericValue *generics) {
-    VEC_EACH (Instance *, instance, &function->instances) {
-        const GenericValue *own = (*instance)->generics;
+    if (!function->generic_count) return function->instances.count ? function->instances.items[0] : NULL;
+    Instance *instance = map_get(&function->copies, hash_generics(function, generics));
+    for (; instance; instance = instance->same_hash) {
+        const GenericValue *own = instance->generics;
         uint32_t i = 0;
         while (i < function->generic_count && own[i].type == generics[i].type && own[i].length == generics[i].length)
             i++;
-        if (i == function->generic_count) return *instance;
+        if (i == function->generic_count) return instance;
     }
     return NULL;
 }
@@ -205,6 +215,11 @@ Instance *instantiate(Checker *c, Function *function, const GenericValue *generi
         .function = function, .ir = ir, .generics = generics, .caller = c->frame->instance, .called_at = called_at};
     check_signature(c, instance);
     c->depth--;
+    if (generics) {
+        uint64_t hash = hash_generics(function, generics);
+        instance->same_hash = map_get(&function->copies, hash);
+        map_put(c->arena, &function->copies, hash, instance);
+    }
     VEC_PUSH(c->arena, &function->instances, instance);
     VEC_PUSH(c->arena, &c->instances, instance);
     map_put(c->arena, &c->instances_by_function, pointer_key(ir), instance);

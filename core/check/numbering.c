@@ -1,7 +1,7 @@
 #include "check/stage.h"
 
 bool stage_uses(const StageInfo *stage, const IrEffects *effects, const IrGlobal *global) {
-    if (effects[stage->entry.function->index].globals[global->index]) return true;
+    if (ir_global_access(&effects[stage->entry.function->index], global)) return true;
     VEC_EACH (IrGlobal *, listed, &stage->entry.listed) {
         if (*listed == global) return true;
     }
@@ -11,31 +11,25 @@ bool stage_uses(const StageInfo *stage, const IrEffects *effects, const IrGlobal
 // The bindings of one compute stage, or of all the vertex and fragment stages.
 typedef struct Numbering {
     Checker *c;
-    const StageInfo *compute;
-    Map taken;   // the bindings of set 0
-    Map by_name; // the parameter that first had each name's number
+    const Map *declared; // the bindings of set 0 that the root module's variables have
+    Map taken;           // the other bindings of set 0
+    Map by_name;         // the parameter that first had each name's number
     uint32_t next;
 } Numbering;
 
-static bool includes(const Numbering *numbering, const StageInfo *stage) {
-    return numbering->compute ? stage == numbering->compute : stage->entry.stage != STAGE_COMPUTE;
-}
-
-static void take(Numbering *numbering, const IrGlobal *global) {
-    if (role_is_descriptor(global->role) && global->set == 0) {
-        map_put(numbering->c->arena, &numbering->taken, global->binding, global);
-    }
+static void take(Checker *c, Map *bindings, const IrGlobal *global) {
+    if (role_is_descriptor(global->role) && global->set == 0) map_put(c->arena, bindings, global->binding, global);
 }
 
 static void take_given_bindings(Numbering *numbering, const StageInfo *stage, const IrEffects *effects) {
     Checker *c = numbering->c;
-    VEC_EACH (IrGlobal *, variable, &c->variables) {
-        if ((*variable)->is_declared || stage_uses(stage, effects, *variable)) take(numbering, *variable);
+    VEC_EACH (const IrReach, reach, &effects[stage->entry.function->index].reached) {
+        if (!reach->global->is_numbered) take(c, &numbering->taken, reach->global);
     }
     VEC_EACH (IrGlobal *, resource, &stage->resources) {
         const IrGlobal *global = *resource;
         if (global->is_numbered || global->role == ROLE_PUSH) continue;
-        take(numbering, global);
+        take(c, &numbering->taken, global);
         if (!map_get(&numbering->by_name, global->name->id))
             map_put(c->arena, &numbering->by_name, global->name->id, global);
     }
@@ -48,21 +42,33 @@ static void give_binding(Numbering *numbering, IrGlobal *global) {
         global->binding = namesake->binding;
         return;
     }
-    while (map_get(&numbering->taken, numbering->next)) numbering->next++;
+    while (map_get(numbering->declared, numbering->next) || map_get(&numbering->taken, numbering->next)) {
+        numbering->next++;
+    }
     global->binding = numbering->next++;
     map_put(numbering->c->arena, &numbering->by_name, global->name->id, global);
 }
 
-static void number_bindings(Checker *c, const StageInfo *compute, const IrEffects *effects) {
-    Numbering numbering = {.c = c, .compute = compute};
+static void give_bindings(Numbering *numbering, const StageInfo *stage) {
+    VEC_EACH (IrGlobal *, resource, &stage->resources) {
+        if ((*resource)->is_numbered) give_binding(numbering, *resource);
+    }
+}
+
+static void number_bindings(Checker *c, const IrEffects *effects) {
+    Map declared = {0};
+    VEC_EACH (IrGlobal *, variable, &c->variables) {
+        if ((*variable)->is_declared) take(c, &declared, *variable);
+    }
+    Numbering drawing = {.c = c, .declared = &declared};
     VEC_EACH (StageInfo *, stage, &c->stages) {
-        if (includes(&numbering, *stage)) take_given_bindings(&numbering, *stage, effects);
+        Numbering alone = {.c = c, .declared = &declared};
+        bool is_compute = (*stage)->entry.stage == STAGE_COMPUTE;
+        take_given_bindings(is_compute ? &alone : &drawing, *stage, effects);
+        if (is_compute) give_bindings(&alone, *stage);
     }
     VEC_EACH (StageInfo *, stage, &c->stages) {
-        if (!includes(&numbering, *stage)) continue;
-        VEC_EACH (IrGlobal *, resource, &(*stage)->resources) {
-            if ((*resource)->is_numbered) give_binding(&numbering, *resource);
-        }
+        if ((*stage)->entry.stage != STAGE_COMPUTE) give_bindings(&drawing, *stage);
     }
 }
 
@@ -124,15 +130,12 @@ static Role varying_role(const StageInfo *stage) {
 }
 
 void number_stages(Checker *c, const IrEffects *effects) {
-    number_bindings(c, NULL, effects);
+    number_bindings(c, effects);
     // Both ends of a varying must step around the same variables.
     Locations varyings = {0};
     VEC_EACH (StageInfo *, stage, &c->stages) {
-        if ((*stage)->entry.stage == STAGE_COMPUTE) {
-            number_bindings(c, *stage, effects);
-        } else {
-            take_variable_locations(c, &varyings, *stage, varying_role(*stage), effects);
-        }
+        if ((*stage)->entry.stage == STAGE_COMPUTE) continue;
+        take_variable_locations(c, &varyings, *stage, varying_role(*stage), effects);
     }
     VEC_EACH (StageInfo *, stage, &c->stages) {
         if (!(*stage)->unplaced.count) continue;

@@ -140,7 +140,7 @@ static void check_overlap_with_others(Checker *c, const IrEffects *effects, cons
 static void check_overlap_with_global(Checker *c, const IrEffects *effects, const IrValue *call, uint32_t index) {
     const IrValue *root = ir_root(call->operands[index]);
     if (root->op != IR_GLOBAL || call->callee->instruction) return;
-    uint32_t by_name = effects[call->callee->index].globals[root->global->index];
+    uint32_t by_name = ir_global_access(&effects[call->callee->index], root->global);
     if (!by_name || !((by_name | ir_operand_access(effects, call, index)) & ACCESS_WRITE)) return;
     Diagnostic *error = error_at(
         c, call->span, "the argument `%s` points into `%s`, which `%s` also reaches by name, and one is written",

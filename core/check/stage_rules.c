@@ -36,7 +36,7 @@ void list_unused_variables(Checker *c, StageInfo *stage, const IrEffects *effect
     Stage kind = stage->entry.stage;
     VEC_EACH (IrGlobal *, variable, &c->variables) {
         IrGlobal *global = *variable;
-        if (!global->is_declared || effects[stage->entry.function->index].globals[global->index]) continue;
+        if (!global->is_declared || ir_global_access(&effects[stage->entry.function->index], global)) continue;
         // Listing `frag_depth` would promise to write it.
         if (!stage_may_use(kind, global) || type_fault(kind, global) || global->built_in == BUILT_IN_FRAG_DEPTH)
             continue;
@@ -129,11 +129,11 @@ static bool visit(IrValue *instruction, void *context) {
     return false;
 }
 
-static bool reaches_a_fault(const Checker *c, Stage stage, const IrEffects *own) {
+static bool reaches_a_fault(Stage stage, const IrEffects *own) {
     uint32_t forbidden =
         EFFECT_ASSERT | (stage == STAGE_FRAGMENT ? 0 : EFFECT_FRAGMENT) | (stage == STAGE_COMPUTE ? 0 : EFFECT_BARRIER);
-    VEC_EACH (IrGlobal *, global, &c->ir->globals) {
-        if (own->globals[(*global)->index] && !stage_may_use(stage, *global)) return true;
+    VEC_EACH (const IrReach, reach, &own->reached) {
+        if (!stage_may_use(stage, reach->global)) return true;
     }
     return own->flags & forbidden;
 }
@@ -200,11 +200,10 @@ static void check_claims(Checker *c, const IrEntry *entry, Map *claims, const Ir
 void check_stage_rules(Checker *c, const StageInfo *stage, const IrEffects *effects) {
     const IrEntry *entry = &stage->entry;
     const IrEffects *own = &effects[entry->function->index];
-    if (reaches_a_fault(c, entry->stage, own)) report_reached_faults(c, entry);
-    uint8_t *is_used = arena_copy(c->arena, own->globals, c->ir->globals.count);
-    VEC_EACH (IrGlobal *, listed, &entry->listed) is_used[(*listed)->index] = true;
+    if (reaches_a_fault(entry->stage, own)) report_reached_faults(c, entry);
+    IrReachList globals = ir_entry_globals(c->arena, own, entry);
     Map claims = {0};
-    VEC_EACH (IrGlobal *, global, &c->ir->globals) {
-        if (is_used[(*global)->index] && stage_may_use(entry->stage, *global)) check_claims(c, entry, &claims, *global);
+    VEC_EACH (const IrReach, reach, &globals) {
+        if (stage_may_use(entry->stage, reach->global)) check_claims(c, entry, &claims, reach->global);
     }
 }

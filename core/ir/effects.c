@@ -1,5 +1,6 @@
 #include "ir/effects.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { READS = ACCESS_READ | ACCESS_SURE_READ, WRITES = ACCESS_WRITE | ACCESS_SURE_WRITE };
@@ -44,18 +45,24 @@ typedef struct Summary {
     Arena *arena;
     const IrEffects *all;
     IrEffects *own;
+    uint32_t *positions; // in `own->reached`, by IrGlobal.index; another function's may linger
 } Summary;
 
-static void add_global(const Summary *summary, uint32_t index, uint32_t access) {
-    if (!summary->own->globals[index]) VEC_PUSH(summary->arena, &summary->own->reached, index);
-    summary->own->globals[index] |= (uint8_t)access;
+static void add_global(const Summary *summary, IrGlobal *global, uint32_t access) {
+    IrReachList *reached = &summary->own->reached;
+    uint32_t *position = &summary->positions[global->index];
+    if (*position >= reached->count || reached->items[*position].global != global) {
+        *position = reached->count;
+        VEC_PUSH(summary->arena, reached, (IrReach){global, 0});
+    }
+    reached->items[*position].access |= access;
 }
 
 static void add_call(const Summary *summary, const IrFunction *callee) {
     if (callee->instruction) return;
     const IrEffects *theirs = &summary->all[callee->index];
     summary->own->flags |= theirs->flags;
-    VEC_EACH (const uint32_t, index, &theirs->reached) add_global(summary, *index, theirs->globals[*index]);
+    VEC_EACH (const IrReach, reach, &theirs->reached) add_global(summary, reach->global, reach->access);
 }
 
 static void add_operands(const Summary *summary, const IrValue *instruction) {
@@ -65,7 +72,7 @@ static void add_operands(const Summary *summary, const IrValue *instruction) {
         if (root->op != IR_GLOBAL && root->op != IR_PARAMETER) continue;
         uint32_t access = ir_operand_access(summary->all, instruction, i);
         if (root->op == IR_GLOBAL) {
-            add_global(summary, root->global->index, access);
+            add_global(summary, root->global, access);
         } else {
             summary->own->parameters[root->index] |= (uint8_t)access;
         }
@@ -89,13 +96,52 @@ static void add_block(const Summary *summary, const IrBlock *block) {
     }
 }
 
+static int compare_indices(const void *left, const void *right) {
+    uint32_t a = ((const IrReach *)left)->global->index, b = ((const IrReach *)right)->global->index;
+    return (a > b) - (a < b);
+}
+
+// The list itself, if it is in order.
+static IrReachList sorted_by_index(Arena *arena, IrReachList list) {
+    uint32_t in_order = 1;
+    while (in_order < list.count && compare_indices(&list.items[in_order - 1], &list.items[in_order]) <= 0) in_order++;
+    if (in_order >= list.count) return list;
+    IrReachList copy = {arena_copy(arena, list.items, list.count * sizeof(IrReach)), list.count, list.count};
+    qsort(copy.items, copy.count, sizeof(IrReach), compare_indices);
+    return copy;
+}
+
 const IrEffects *ir_effects(Arena *arena, const IrModule *module) {
     IrEffects *effects = ARENA_ARRAY(arena, IrEffects, module->functions.count);
+    uint32_t *positions = ARENA_ARRAY(arena, uint32_t, module->globals.count);
     for (uint32_t i = 0; i < module->functions.count; i++) {
         const IrFunction *function = module->functions.items[i];
-        effects[i].globals = ARENA_ARRAY(arena, uint8_t, module->globals.count + function->parameters.count);
-        effects[i].parameters = effects[i].globals + module->globals.count;
-        add_block(&(Summary){arena, effects, &effects[i]}, &function->body);
+        effects[i].parameters = ARENA_ARRAY(arena, uint8_t, function->parameters.count);
+        add_block(&(Summary){arena, effects, &effects[i], positions}, &function->body);
+        effects[i].by_index = sorted_by_index(arena, effects[i].reached);
     }
     return effects;
+}
+
+uint32_t ir_global_access(const IrEffects *effects, const IrGlobal *global) {
+    const IrReachList *list = &effects->by_index;
+    if (!list->count) return 0;
+    IrReach wanted = {global->value.global, 0};
+    const IrReach *found = bsearch(&wanted, list->items, list->count, sizeof(IrReach), compare_indices);
+    return found ? found->access : 0;
+}
+
+IrReachList ir_entry_globals(Arena *arena, const IrEffects *effects, const IrEntry *entry) {
+    if (!entry->listed.count) return effects->by_index;
+    IrReachList all = {0};
+    VEC_EACH (const IrReach, reach, &effects->by_index) VEC_PUSH(arena, &all, *reach);
+    VEC_EACH (IrGlobal *const, listed, &entry->listed) VEC_PUSH(arena, &all, (IrReach){*listed, ACCESS_LISTED});
+    all = sorted_by_index(arena, all);
+    uint32_t last = 0;
+    for (uint32_t i = 1; i < all.count; i++) {
+        if (all.items[i].global != all.items[last].global) all.items[++last] = all.items[i];
+        all.items[last].access |= all.items[i].access;
+    }
+    all.count = last + 1;
+    return all;
 }

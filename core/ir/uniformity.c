@@ -320,9 +320,9 @@ static void mark_sites(const Analysis *a, const Summary *summary, bool is_librar
     }
 }
 
-static bool has_sites(const IrModule *module, const IrEffects *effects) {
-    VEC_EACH (const uint32_t, global, &effects->reached) {
-        if (module->globals.items[*global]->is_array) return true;
+static bool has_sites(const IrEffects *effects) {
+    VEC_EACH (const IrReach, reach, &effects->reached) {
+        if (reach->global->is_array) return true;
     }
     return (effects->flags & EFFECT_BARRIER) != 0;
 }
@@ -338,11 +338,11 @@ static bool find_varying_globals(Analysis *a, const IrModule *module) {
     bool is_needed = false;
     a->contents_vary = ARENA_ARRAY(a->arena, bool, module->globals.count);
     for (uint32_t i = 0; i < module->functions.count; i++) {
-        bool matters = has_sites(module, &a->effects[i]);
+        bool matters = has_sites(&a->effects[i]);
         is_needed |= matters;
         if (!matters && !a->is_wgsl) continue;
-        VEC_EACH (const uint32_t, global, &a->effects[i].reached) {
-            a->contents_vary[*global] |= (a->effects[i].globals[*global] & ACCESS_WRITE) != 0;
+        VEC_EACH (const IrReach, reach, &a->effects[i].reached) {
+            a->contents_vary[reach->global->index] |= (reach->access & ACCESS_WRITE) != 0;
         }
     }
     VEC_EACH (IrGlobal *const, global, &module->globals) {

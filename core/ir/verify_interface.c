@@ -190,13 +190,9 @@ static void verify_entry(const Verifier *v, const IrEntry *entry, const IrEffect
         entry_error(v, entry, fault);
         return;
     }
-    const IrGlobalList *globals = &v->module->globals;
-    uint8_t *used = arena_copy(v->scratch, effects->globals, globals->count);
-    VEC_EACH (IrGlobal *, global, &entry->listed) used[(*global)->index] |= ACCESS_USE;
+    IrReachList globals = ir_entry_globals(v->scratch, effects, entry);
     Interface interface = {.v = v, .entry = entry};
-    for (uint32_t i = 0; i < globals->count; i++) {
-        if (used[i]) use_global(&interface, globals->items[i]);
-    }
+    VEC_EACH (const IrReach, reach, &globals) use_global(&interface, reach->global);
 }
 
 static bool calls_entry(IrValue *instruction, void *entries_by_name) {

@@ -98,10 +98,9 @@ void adjust_clip_space(const Lowering *lowering) {
     VEC_EACH (IrEntry *, entry, &module->entries) {
         IrFunction *function = (*entry)->function;
         if ((*entry)->stage != STAGE_VERTEX || (*entry)->native_clip) continue;
-        VEC_EACH (IrGlobal *, global, &module->globals) {
-            if ((*global)->built_in != BUILT_IN_POSITION) continue;
-            if (!(effects[function->index].globals[(*global)->index] & ACCESS_WRITE)) continue;
-            Adjuster adjuster = {options, {.module = module, .function = function}, &(*global)->value};
+        VEC_EACH (const IrReach, reach, &effects[function->index].by_index) {
+            if (reach->global->built_in != BUILT_IN_POSITION || !(reach->access & ACCESS_WRITE)) continue;
+            Adjuster adjuster = {options, {.module = module, .function = function}, &reach->global->value};
             adjust_block(&adjuster, &function->body);
         }
     }

@@ -55,8 +55,8 @@ Footprints footprints_new(const Lowering *lowering) {
         Footprint *footprint = &all.of_calls[i];
         *footprint = footprint_of_flags(is_opaque ? EFFECT_BARRIER | EFFECT_DISCARD : all.effects[i].flags);
         footprint->reads |= REGION_ACTIVITY;
-        VEC_EACH (const uint32_t, global, &all.effects[i].reached) {
-            add_access(footprint, regions_of_global(module->globals.items[*global]), all.effects[i].globals[*global]);
+        VEC_EACH (const IrReach, reach, &all.effects[i].reached) {
+            add_access(footprint, regions_of_global(reach->global), reach->access);
         }
     }
     return all;

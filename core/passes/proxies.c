@@ -75,8 +75,8 @@ static IrGlobal *const *copy(IrBuilder *b, Role role, IrValue *place, IrGlobal *
 }
 
 static void copy_all(const Proxies *p, IrBuilder *b, Role role) {
-    VEC_EACH (const uint32_t, index, &p->current->reached) {
-        const Proxy *proxy = &p->by_index[*index];
+    VEC_EACH (const IrReach, reach, &p->current->reached) {
+        const Proxy *proxy = &p->by_index[reach->global->index];
         if (!proxy->variable || proxy->role != role) continue;
         copy(b, role, &proxy->variable->value, proxy->parts.items);
     }
@@ -170,9 +170,9 @@ void localize_interface(const Lowering *lowering) {
     bool *is_wanted = ARENA_ARRAY(lowering->scratch, bool, module->globals.count);
     for (uint32_t function = 0; function < module->functions.count; function++) {
         if (is_entry[function]) continue;
-        VEC_EACH (const uint32_t, index, &effects[function].reached) {
-            const IrGlobal *global = module->globals.items[*index];
-            is_wanted[*index] = is_varying(global) && global->built_in != BUILT_IN_HELPER_INVOCATION;
+        VEC_EACH (const IrReach, reach, &effects[function].reached) {
+            const IrGlobal *global = reach->global;
+            is_wanted[global->index] = is_varying(global) && global->built_in != BUILT_IN_HELPER_INVOCATION;
         }
     }
     make_proxies(lowering, is_wanted, effects);

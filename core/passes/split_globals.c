@@ -24,7 +24,7 @@ static IrGlobal *claim(Splitter *s, const IrEntry *entry, IrGlobal *global) {
     const Lowering *lowering = s->variants.lowering;
     uint32_t use = global->role == ROLE_INPUT || global->role == ROLE_OUTPUT ? entry->stage : 0;
     if (global->role == ROLE_STORAGE)
-        use = !!(s->effects[entry->function->index].globals[global->index] & ACCESS_WRITE);
+        use = !!(ir_global_access(&s->effects[entry->function->index], global) & ACCESS_WRITE);
     Claims *claims = &s->claims[global->index];
     if (!claims->is_claimed) claims->by_use[use] = global;
     claims->is_claimed = true;
@@ -40,7 +40,7 @@ static IrGlobal *claim(Splitter *s, const IrEntry *entry, IrGlobal *global) {
 static IrFunction *variant_for_entry(Splitter *s, IrFunction *function) {
     Variant *variant = NULL;
     VEC_EACH (IrGlobal *, global, &s->replaced) {
-        if (!s->effects[function->index].globals[(*global)->index]) continue;
+        if (!ir_global_access(&s->effects[function->index], *global)) continue;
         if (!variant) variant = variant_start(&s->variants, function);
         variant = variant_next(&s->variants, variant, s->current[(*global)->index]->index);
     }
@@ -69,11 +69,11 @@ static void split_for_entry(Splitter *s, IrEntry *entry) {
     const Lowering *lowering = s->variants.lowering;
     VEC_EACH (IrGlobal *, global, &s->replaced) s->current[(*global)->index] = NULL;
     s->replaced.count = 0;
-    VEC_EACH (const uint32_t, index, &s->effects[entry->function->index].reached) {
-        IrGlobal *global = lowering->module->globals.items[*index];
+    VEC_EACH (const IrReach, reach, &s->effects[entry->function->index].reached) {
+        IrGlobal *global = reach->global;
         IrGlobal *twin = claim(s, entry, global);
         if (twin == global) continue;
-        s->current[*index] = twin;
+        s->current[global->index] = twin;
         VEC_PUSH(lowering->scratch, &s->replaced, global);
     }
     VEC_EACH (IrGlobal *, global, &entry->listed) *global = claim(s, entry, *global);

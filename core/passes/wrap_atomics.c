@@ -102,9 +102,9 @@ void wrap_atomics(const Lowering *lowering) {
     const IrEffects *effects = ir_effects(lowering->scratch, module);
     uint32_t all_accesses = 0;
     for (uint32_t function = 0; function < module->functions.count; function++) {
-        VEC_EACH (const uint32_t, global, &effects[function].reached) {
-            all_accesses |= effects[function].globals[*global];
-            if (effects[function].globals[*global] & ACCESS_WRITE) w.is_written[*global] = true;
+        VEC_EACH (const IrReach, reach, &effects[function].reached) {
+            all_accesses |= reach->access;
+            if (reach->access & ACCESS_WRITE) w.is_written[reach->global->index] = true;
         }
     }
     if (!(all_accesses & ACCESS_ATOMIC)) return;

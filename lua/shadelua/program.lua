@@ -127,6 +127,32 @@ function Program:tables()
   return core.tables(self:handle())
 end
 
+---As `tables`, but a function's `body` is made when it is first read, and again after it has been set to nil. A
+---printer that drops each body in turn needs a fraction of the memory, which then stays in the processor's cache.
+---@return shadelua.ir.Module
+---@return table<shadelua.ir.Function, true> has_body
+function Program:lazy_tables()
+  local handle, done = self:handle(), self.done
+  local module, shared = core.outline(handle)
+  local has_body, lazy = {}, {}
+  function lazy.__index(definition, key)
+    if key ~= "body" then
+      return nil
+    elseif self.done ~= done then
+      arguments.refuse("the program has changed since the printer began", "call `program:lower` before `printer.print`")
+    end
+    definition.body = core.body(handle, shared, definition.id)
+    return definition.body
+  end
+  for _, definition in ipairs(module.functions) do
+    if definition.body then
+      has_body[definition], definition.body = true, nil
+      setmetatable(definition, lazy)
+    end
+  end
+  return module, has_body
+end
+
 ---Where a node, a function or a global of `tables` is in the user's source, and its IR text.
 ---@param id integer
 ---@return shadelua.ir.Description?

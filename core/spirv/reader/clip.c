@@ -33,7 +33,7 @@ void lift_into_shade_clip_space(Reader *r) {
     const IrEffects *effects = ir_effects(r->scratch, r->module);
     VEC_EACH (IrEntry *, entry, &r->module->entries) {
         IrFunction *function = (*entry)->function;
-        if (!(effects[function->index].globals[position->index] & ACCESS_WRITE)) continue;
+        if (!(ir_global_access(&effects[function->index], position) & ACCESS_WRITE)) continue;
         rewrite_function(&lowering, function, adjust_before_return, r);
     }
 }

@@ -14,20 +14,18 @@ static bool belongs_in_interface(const Writer *w, const IrGlobal *global) {
 }
 
 static void write_entry_point(Writer *w, const IrEntry *entry) {
-    const IrGlobalList *globals = &w->module->globals;
-    uint8_t *is_listed = arena_copy(w->arena, w->effects[entry->function->index].globals, globals->count);
-    VEC_EACH (IrGlobal *const, listed, &entry->listed) is_listed[(*listed)->index] = true;
-
+    IrReachList globals = ir_entry_globals(w->arena, &w->effects[entry->function->index], entry);
     const char *name = w->options->entry_name ? w->options->entry_name : entry->function->name->text;
     spv_need(w, SPIRV_EXECUTION_MODEL, execution_models[entry->stage], NULL);
     uint32_t mark = w->stack.count;
     spv_push(w, execution_models[entry->stage]);
     spv_push(w, w->functions[entry->function->index]);
     spv_push_string(w, name, strlen(name));
-    for (uint32_t i = 0; i < globals->count; i++) {
-        if (!is_listed[i] || !belongs_in_interface(w, globals->items[i])) continue;
-        spv_push(w, w->globals[i].id);
-        if (w->globals[i].base_instance) spv_push(w, w->globals[i].base_instance);
+    VEC_EACH (const IrReach, reach, &globals) {
+        if (!belongs_in_interface(w, reach->global)) continue;
+        const GlobalState *state = &w->globals[reach->global->index];
+        spv_push(w, state->id);
+        if (state->base_instance) spv_push(w, state->base_instance);
     }
     spv_pop_instruction(w, mark, SECTION_ENTRIES, SpvOpEntryPoint);
 }
@@ -77,9 +75,8 @@ static void write_chosen_mode(Writer *w, const IrEntry *entry, const SpirvMode *
 
 // Declaring DepthReplacing without a write would leave the depth undefined.
 static bool reaches_depth(const Writer *w, const IrEntry *entry) {
-    const uint8_t *access = w->effects[entry->function->index].globals;
-    for (uint32_t i = 0; i < w->module->globals.count; i++) {
-        if (access[i] && w->module->globals.items[i]->built_in == BUILT_IN_FRAG_DEPTH) return true;
+    VEC_EACH (const IrReach, reach, &w->effects[entry->function->index].reached) {
+        if (reach->global->built_in == BUILT_IN_FRAG_DEPTH) return true;
     }
     return false;
 }

@@ -6,10 +6,9 @@ enum { ACCESS_BOTH = ACCESS_READ | ACCESS_WRITE };
 static void note_function(Writer *w, const IrFunction *function, uint32_t stages) {
     const IrEffects *effects = &w->effects[function->index];
     if (effects->flags & EFFECT_DISCARD) w->discards = true;
-    for (uint32_t i = 0; i < w->module->globals.count; i++) {
-        uint32_t access = effects->globals[i];
-        if (!access) continue;
-        GlobalState *state = &w->globals[i];
+    VEC_EACH (const IrReach, reach, &effects->reached) {
+        uint32_t access = reach->access;
+        GlobalState *state = &w->globals[reach->global->index];
         state->access |= access;
         state->stages |= stages;
         // Without this a barrier orders the accesses but need not make the writes visible.
@@ -21,9 +20,8 @@ static void note_entry(Writer *w, const IrEntry *entry) {
     note_function(w, entry->function, 1U << entry->stage);
     VEC_EACH (IrGlobal *const, listed, &entry->listed) w->globals[(*listed)->index].stages |= 1U << entry->stage;
     if (!entry->is_invariant) return;
-    for (uint32_t i = 0; i < w->module->globals.count; i++) {
-        bool is_position = w->module->globals.items[i]->built_in == BUILT_IN_POSITION;
-        if (is_position && w->effects[entry->function->index].globals[i]) w->globals[i].is_invariant = true;
+    VEC_EACH (const IrReach, reach, &w->effects[entry->function->index].reached) {
+        if (reach->global->built_in == BUILT_IN_POSITION) w->globals[reach->global->index].is_invariant = true;
     }
 }
 

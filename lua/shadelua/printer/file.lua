@@ -215,12 +215,19 @@ end
 function Printer:begin() end
 
 ---@param self shadelua.Printer
+local function flush_lines(self)
+  local lines = self.lines
+  self.printed[#self.printed + 1] = lines[1] and table.concat(lines, "\n") or nil
+  self.lines, self.line_offset = {}, self.line_offset + #lines
+end
+
+---@param self shadelua.Printer
 ---@param definition shadelua.ir.Function
 ---@param entry? shadelua.ir.Entry
 local function print_function(self, definition, entry)
   local scope = self.namer:enter()
   self.site, self.current, self.entry, self.temporaries = definition, definition, entry, 0
-  if self.lines[1] then
+  if self.lines[1] or self.printed[1] then
     self.lines[#self.lines + 1] = ""
   end
   if entry then
@@ -230,6 +237,8 @@ local function print_function(self, definition, entry)
     self:define(definition)
   end
   self.namer:leave(scope)
+  flush_lines(self)
+  definition.body = nil
 end
 
 ---@return string
@@ -241,7 +250,7 @@ function Printer:print()
   name_globals(self, globals)
   local functions = {}
   for _, definition in ipairs(self.module.functions) do
-    if definition.body and not entry_of[definition] then
+    if self.has_body[definition] and not entry_of[definition] then
       functions[#functions + 1], self.names[definition] = definition, self.namer:global(definition.name)
     end
   end
@@ -262,8 +271,9 @@ function Printer:print()
     print_function(self, entry.main, entry)
   end
 
-  local sections = {}
-  for _, lines in ipairs { self:header(), self.declarations, self.lines } do
+  local header, sections = self:header(), {}
+  flush_lines(self)
+  for _, lines in ipairs { header, self.declarations, self.printed } do
     sections[#sections + 1] = lines[1] and table.concat(lines, "\n") or nil
   end
   return table.concat(sections, "\n\n") .. "\n"

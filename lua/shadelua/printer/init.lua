@@ -2,6 +2,7 @@
 local arguments = require "shadelua.arguments"
 local capabilities = require "shadelua.printer.capabilities"
 local Namer = require "shadelua.printer.namer"
+local Program = require "shadelua.program"
 local spelling = require "shadelua.printer.spelling"
 
 local printer = {
@@ -29,6 +30,7 @@ local printer = {
 ---@field program shadelua.Program
 ---@field target shadelua.Target
 ---@field module shadelua.ir.Module
+---@field has_body table<shadelua.ir.Function, true>
 ---@field layout shadelua.Interface to which the dialect adds what a host must know
 ---@field globals shadelua.ir.Global[] those that the file declares
 ---@field users table<shadelua.ir.Global, shadelua.ir.Entry> the first entry point that has each
@@ -40,7 +42,8 @@ local printer = {
 ---@field site { id?: integer, line?: integer } the statement, function or global being printed
 ---@field returns? string
 ---@field temporaries integer
----@field lines string[]
+---@field printed string[] the code of each function so far
+---@field lines string[] of the function being printed
 ---@field margin string
 ---@field marks_lines boolean
 ---@field file? string
@@ -140,12 +143,14 @@ function printer.dialect(definition, base)
 end
 
 local TABLES = {
-  "globals", "users", "aliases", "names", "lines", "declarations", "directives", "spelled_types", "type_names",
+  "globals", "users", "aliases", "printed", "lines", "declarations", "directives", "spelled_types", "type_names",
   "bindings_by_name", "made", "refused", "enabled", "features",
 }
 
+local WEAK_KEYS = { __mode = "k" }
+
 ---@type table<shadelua.Program, table<string, true>>
-local features_of = setmetatable({}, { __mode = "k" })
+local features_of = setmetatable({}, WEAK_KEYS)
 
 ---Prints a program. A target's `compile` returns this.
 ---@param program shadelua.Program
@@ -154,11 +159,14 @@ local features_of = setmetatable({}, { __mode = "k" })
 function printer.print(program, dialect)
   local passes, needed = dialect.passes or printer.passes, dialect.needed_passes
   program:lower(table.move(needed, 1, #needed, #passes + 1, { table.unpack(passes) }))
+  local module, has_body = Program.unwrap(program):lazy_tables()
   ---@type shadelua.Printer
   local self = setmetatable({
     program = program,
     target = program.target,
-    module = program:tables(),
+    module = module,
+    has_body = has_body,
+    names = setmetatable({}, WEAK_KEYS),
     layout = program:interface(),
     marks_lines = dialect.line_directive and not program.options.strip,
     margin = "",
