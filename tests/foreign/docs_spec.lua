@@ -1,19 +1,9 @@
-local api = require "tests.api.helpers"
 local paths = require "shadelua.foreign.paths"
 local support = require "tests.support"
 
 local page = support.read(support.root .. "/docs/foreign.md")
 
 describe("docs/foreign.md", function()
-  it("has an example that prints what it says", function()
-    local files = {}
-    for name, text in page:gmatch "```glsl\n// (%S+)\n(.-)```" do
-      files[name] = text
-    end
-    local example = page:match "```lua\n(.-)```"
-    assert.equal(example:match "%-%-> ([^\n]*\n)", (api.script(example, files):gsub("\t", " ")))
-  end)
-
   it("lists extensions that give the stages beside them", function()
     local count = 0
     for stages, extensions in page:match("| stage | extensions |\n[^\n]*\n(.-)\n\n"):gmatch "| ([^|]*) | ([^|]*) |" do

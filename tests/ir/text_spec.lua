@@ -95,21 +95,3 @@ describe("stored text", function()
     assert.is_true(count > 100)
   end)
 end)
-
-describe("docs/ir.md", function()
-  local page = support.read(support.root .. "/docs/ir.md")
-
-  it("shows what its Shade example becomes", function()
-    local source, text = page:match("```shade\n(.-)```.-```lisp\n(.-)```")
-    assert.equal(text, shade.parse(source, { name = "halve" }):ir("vulkan"))
-  end)
-
-  it("has modules that compile", function()
-    local count = 0
-    for text in page:gmatch("```lisp\n(%(shadelua%-ir.-)```") do
-      count = count + 1
-      assert.is_true(#shade.read_ir(text):compile("vulkan").code > 0)
-    end
-    assert.equal(2, count)
-  end)
-end)

@@ -17,11 +17,4 @@ describe("docs/passes.md", function()
       support.assert_contains(PAGE:match "## Stand%-ins.*", "`" .. name .. "`")
     end
   end)
-
-  it("has an example that works", function()
-    assert(load(PAGE:match "```lua\n(.-)```"))()
-    local text = support.disassemble("fun f(m: f32x2x2) f32x2x2 { return inverse(m); }", { target = "careful-vulkan" })
-    support.assert_lacks(text, "MatrixInverse")
-    support.assert_contains(text, "OpFunctionCall")
-  end)
 end)

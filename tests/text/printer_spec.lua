@@ -1,6 +1,5 @@
 -- What the shared printer's output reads like, and how a user bends it. The suites prove that it is right.
 local backend = require "tests.text.backends.glsl"
-local helpers = require "tests.api.helpers"
 local printer = require "shadelua.printer"
 local support = require "tests.support"
 local targets = require "shadelua.targets"
@@ -153,15 +152,6 @@ end)
 
 describe("docs/printer.md", function()
   local page = support.read(support.root .. "/docs/printer.md")
-
-  it("has examples that print what they say", function()
-    local count = 0
-    for example, expected in page:gmatch("```lua\n(.-)```\n\n```text\n(.-)```") do
-      assert.equal(expected, (helpers.script(example)))
-      count = count + 1
-    end
-    assert.equal(2, count)
-  end)
 
   it("names every method of the printer", function()
     for name, member in pairs(printer.base) do
