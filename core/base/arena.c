@@ -7,7 +7,8 @@ struct ArenaChunk {
     size_t size;
 };
 
-enum { CHUNK_SIZE = 64 << 10, MAX_SPARE_CHUNKS = 128 };
+// A new page costs about as much as compiling what fills it, so the spare chunks have room for a very large shader.
+enum { CHUNK_SIZE = 64 << 10, MAX_SPARE_CHUNKS = 1024 };
 
 // AddressSanitizer sees an overrun only at the end of a malloc block, so there each allocation is its own chunk.
 enum { LARGEST_SHARED_SIZE = HAS_ADDRESS_SANITIZER ? 0 : CHUNK_SIZE / 2 };

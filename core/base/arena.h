@@ -36,7 +36,7 @@
 
 typedef struct ArenaChunk ArenaChunk;
 
-// Where arenas get their chunks. It keeps a few spare, so that a warm compile touches no new pages.
+// Where arenas get their chunks. It keeps those that are freed, up to a limit, so that a warm compile touches no new pages.
 // Starts zeroed; one for each thread.
 typedef struct Heap {
     ArenaChunk *spare;

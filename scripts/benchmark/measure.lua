@@ -1,6 +1,7 @@
 -- Times shadelua beside glslang, and prints a table. scripts/bench runs it with the folder of the workloads.
 local host = require "shadelua.host"
 local shade = require "shadelua"
+local shapes = require "scripts.benchmark.shapes"
 local timing = require "scripts.benchmark.timing"
 
 package.cpath = host.executable:match("^.*/") .. "?.so"
@@ -20,23 +21,13 @@ local function workload(functions)
   return stem, select(2, read(stem .. ".comp"):gsub("\n", ""))
 end
 
----WebGL 2 has no compute stage, so it gets the same functions in a fragment stage.
----@param source string
----@return string
-local function as_fragment_stage(source)
-  return (source:gsub("#%[storage", "#[uniform")
-    :gsub('#%[builtin%("global_invocation"%)%]', "#[output(0)] var colour: f32x4; #[input(0)]")
-    :gsub('#%[stage%("compute"%)%] #%b[]', '#[stage("fragment")]')
-    :gsub("data%.v%[id%.x%] =", "colour ="))
-end
-
 ---glslang goes to SPIR-V whatever our target is.
 ---@param functions integer
 ---@param target string
 local function compare_warm(functions, target)
   local stem, lines = workload(functions)
   local source, glsl = read(stem .. ".shade"), read(stem .. ".comp")
-  source = target == "webgl2" and as_fragment_stage(source) or source
+  source = target == "webgl2" and shapes.as_fragment_stage(source) or source
   shade.parse(source, { name = "workload" }):compile(target) -- so that what is timed is valid
   compare(("warm, %d lines, %s"):format(lines, target), function()
     assert(#shade.parse(source, { name = "workload" }):compile(target, { validate = false }).code > 0)

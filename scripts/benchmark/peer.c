@@ -1,4 +1,5 @@
 // The Lua module `bench_peer`: glslang in this process, and programs started without a shell.
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for wait4
 #include "ext/export.h"
 
 #include <fcntl.h>
@@ -47,7 +48,8 @@ static int compile(lua_State *L) {
     return 1;
 }
 
-// spawn(program, argument...) -> whether it ran and succeeded. It has no input, and its standard output is dropped.
+// spawn(program, argument...) -> whether it ran and succeeded, and the most kilobytes that it held. It has no input,
+// and its standard output is dropped.
 static int spawn(lua_State *L) {
     enum { MOST_WORDS = 16 };
     char *words[MOST_WORDS + 1] = {(char *)luaL_checkstring(L, 1)};
@@ -60,10 +62,12 @@ static int spawn(lua_State *L) {
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     pid_t child;
     int status = 1;
-    if (posix_spawnp(&child, words[0], &actions, NULL, words, environ) == 0) waitpid(child, &status, 0);
+    struct rusage usage = {0};
+    if (posix_spawnp(&child, words[0], &actions, NULL, words, environ) == 0) wait4(child, &status, 0, &usage);
     posix_spawn_file_actions_destroy(&actions);
     lua_pushboolean(L, status == 0);
-    return 1;
+    lua_pushinteger(L, usage.ru_maxrss);
+    return 2;
 }
 
 static bool wait_for(int terminal, const char *prompt) {
