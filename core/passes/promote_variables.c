@@ -2,7 +2,8 @@
 // Leaves: as values, the small variables that are only loaded and stored, whole or at constant places. Where paths that
 // disagree about one meet, it becomes a result or a block's parameter; remove-dead-code drops those that nothing reads.
 // A variable stays in memory if carrying it would take far more operands than it has uses, so the work is linear.
-// It also stays if its SPIR-V would be much larger as values, as that of deep stores such as `a.b[1].x = y` is.
+// It also stays if its SPIR-V would be much larger as values, as that of deep stores such as `a.b[1].x = y` is, or if
+// it holds a vector and a loop changes it.
 #include "passes/rewrite.h"
 
 enum { MAX_PROMOTED_CELLS = 32, FREE_OPERANDS = 128, OPERANDS_PER_STORE = 8 };
@@ -116,6 +117,15 @@ static void survey_access(Promoter *p, const IrValue *instruction) {
     }
 }
 
+// Mesa 22 cannot simplify a vector's OpPhi in a loop's header, and a tight loop then runs up to 1.4 times as long.
+static bool holds_vector(const Type *type) {
+    if (type->kind == TYPE_ARRAY) return holds_vector(type->element);
+    for (uint32_t i = 0; type->kind == TYPE_RECORD && i < type->count; i++) {
+        if (holds_vector(type_part(type, i))) return true;
+    }
+    return type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX;
+}
+
 static OUT_OF_LINE void survey_control(Promoter *p, const IrValue *instruction, const Targets *outer, uint32_t depth) {
     const IrControl *control = instruction->control;
     Join *join = p->notes[instruction->id].join = ARENA_NEW(p->scratch, Join);
@@ -128,7 +138,7 @@ static OUT_OF_LINE void survey_control(Promoter *p, const IrValue *instruction, 
         variable->listed_in = join;
         variable->budget -= join->exit_count + control->block_count;
         variable->saved_words -= PHI_WORDS + EDGE_WORDS * (int64_t)join->exit_count;
-        variable->stays |= variable->budget < 0;
+        variable->stays |= variable->budget < 0 || (instruction->op == IR_LOOP && holds_vector(variable->type));
         if (!variable->stays) p->stored.items[kept++] = variable;
     }
     p->stored.count = kept;

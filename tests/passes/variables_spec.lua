@@ -55,6 +55,17 @@ describe("promote-variables", function()
     assert.equal(0, lowered.count(source, LOCAL))
   end)
 
+  it("leaves in memory a vector that a loop changes, but not one that lives inside a pass", function()
+    local source = stage [[
+      var sum: i32x2;
+      for (i in 0..src[0]) { var part = i32x2(i); if (i > 1) { part.y = 10; } sum += part; }
+      res[0] = sum.x; res[1] = sum.y;
+    ]]
+    check(source, { 4 }, { 6, 21 })
+    assert.equal(1, lowered.count(source, LOCAL))
+    assert.equal(1, lowered.count(source, "%%sum = " .. LOCAL))
+  end)
+
   it("gives a switch with no default the old value", function()
     local source = stage "var x = 4; switch (src[0]) { case 1 { x = 5; } } res[0] = x;"
     check(source, { 1 }, { 5 })
