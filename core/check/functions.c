@@ -268,6 +268,7 @@ void check_body(Checker *c, Instance *instance) {
     instance->body = PROGRESS_STARTED;
     Frame frame;
     enter_instance(c, &frame, instance);
+    instance->ir->may_hold = 0;
     frame.builder.function = instance->ir;
     frame.builder.block = &instance->ir->body;
     if (instance->function->stage) {

@@ -19,7 +19,8 @@ IrGlobal *ir_add_global(IrModule *module, Role role, const Type *type, const Nam
 
 IrFunction *ir_function_new(IrModule *module, const Name *name, Span span) {
     IrFunction *function = ARENA_NEW(module->arena, IrFunction);
-    *function = (IrFunction){.name = name, .module = module->name, .span = span, .result = module->types->nothing};
+    *function = (IrFunction){
+        .name = name, .module = module->name, .span = span, .result = module->types->nothing, .may_hold = UINT32_MAX};
     return function;
 }
 
@@ -76,6 +77,7 @@ IrValue *ir_add_to_list(IrBuilder *builder, IrValueList *list, IrOp op, const Ty
 static IN_LINE IrValue *add(IrBuilder *builder, IrOp op, const Type *type, IrValue *const *operands, uint32_t count) {
     IrValue *instruction = new_value(builder, op, type, count);
     for (uint32_t i = 0; i < count; i++) instruction->operands[i] = operands[i];
+    builder->function->may_hold |= ir_traits(instruction);
     return ir_append(builder->block, instruction);
 }
 

@@ -30,7 +30,7 @@ typedef Vec(IrFunction *) FunctionStack;
 static void open_node(Arena *arena, CallNode *nodes, FunctionStack *path, IrFunction *function) {
     CallNode *node = &nodes[function->index];
     *node = (CallNode){.arena = arena, .state = OPEN};
-    ir_find(&function->body, note_call, node);
+    if (function->may_hold & OP_CALLS) ir_find(&function->body, note_call, node);
     VEC_PUSH(arena, path, function);
 }
 

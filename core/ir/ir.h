@@ -108,6 +108,9 @@ struct IrFunction {
     const Type *result;     // void or data; an instruction function may give a handle
     IrBlock body;           // empty only in an instruction function
     uint32_t value_count;
+    // At least the OP_SOUGHT traits of all its instructions, so that a search can pass it by. It starts full. Only the
+    // checker empties it; the builder then adds to it, and so must whoever changes an instruction in place.
+    uint32_t may_hold;
     // On a target of its family a call is this instruction, and the body is for the evaluator and for an export.
     const IrInstruction *instruction;
     bool is_export; // of a library module, as `module.name`
@@ -159,6 +162,12 @@ static inline bool ir_is_constant(const IrValue *value) {
 
 static inline Scalar ir_cell(const IrValue *constant, uint64_t cell) {
     return constant->cells ? constant->cells[cell] : (Scalar){0};
+}
+
+// The OP_ flags of the instruction, and OP_NAMES_GLOBAL if its first operand is one.
+static inline uint32_t ir_traits(const IrValue *instruction) {
+    bool names_global = instruction->operand_count && instruction->operands[0]->op == IR_GLOBAL;
+    return op_table[instruction->op].flags | (names_global ? OP_NAMES_GLOBAL : 0);
 }
 
 static inline bool ir_block_has_exit(const IrBlock *block) {

@@ -25,6 +25,12 @@ enum {
     OP_SUBGROUP = 1 << 10,
     OP_EDGES_FIRST = 1 << 11, // the last argument gives the width, not the first
     OP_NARROW = 1 << 12,      // GPUs have no 64-bit form of it
+    // For IrFunction.may_hold:
+    OP_CALLS = 1 << 13,
+    OP_INDEXES = 1 << 14,
+    OP_NAMES_GLOBAL = 1 << 15,
+    OP_REACHES_OUT = OP_CALLS | OP_NAMES_GLOBAL | OP_TEXTURE | OP_FRAGMENT | OP_COMPUTE | OP_CPU,
+    OP_SOUGHT = OP_REACHES_OUT | OP_INDEXES,
     OP_MATHS = OP_PURE | OP_FUNCTION,
     OP_NARROW_MATHS = OP_MATHS | OP_NARROW,
 };

@@ -200,6 +200,9 @@ static void verify_instruction(const Walk *walk, const IrValue *instruction, con
     if (instruction->flags & ~(flags_allowed(instruction->op) | IR_FLAGS_OF_ADVICE)) {
         verify_fault(v, instruction, "has a flag that does not apply to it");
     }
+    if (has_good_operands && ir_traits(instruction) & OP_SOUGHT & ~v->function->may_hold) {
+        verify_fault(v, instruction, "is of a kind that its function is noted not to hold");
+    }
     if (op_is(instruction->op, OP_CONTROL | OP_EXIT) && instruction->type->kind != TYPE_VOID) {
         verify_fault(v, instruction, "gives no value of its own");
     }

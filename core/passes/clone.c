@@ -30,21 +30,21 @@ IrFunction *clone_heading(IrModule *module, const IrFunction *original) {
 }
 
 Cloner cloner_new(Arena *scratch, IrModule *module, const IrFunction *original, IrFunction *copy) {
+    copy->may_hold = UINT32_MAX; // a global may come to stand for a parameter
     IrValue **values = arena_take(scratch, original->value_count * sizeof(IrValue *));
     return (Cloner){.builder = {module, copy, &copy->body, original->span}, .values = values};
 }
 
-static inline IrValue *clone_value(Cloner *cloner, const IrValue *value) {
+static IN_LINE IrValue *clone_value(Cloner *cloner, const IrValue *value) {
     uint32_t count = value->operand_count;
+    IrValue **values = cloner->values, *const *from = value->operands;
     IrValue *copy = arena_take(cloner->builder.module->arena, sizeof(IrValue) + count * sizeof(IrValue *));
+    IrValue **to = (IrValue **)(copy + 1);
     *copy = *value;
     copy->id = cloner->builder.function->value_count++;
-    copy->operands = (IrValue **)(copy + 1);
-    for (uint32_t i = 0; i < count; i++) {
-        IrValue *operand = value->operands[i];
-        copy->operands[i] = has_id(operand) ? cloner->values[operand->id] : operand;
-    }
-    return cloner->values[value->id] = copy;
+    copy->operands = to;
+    for (uint32_t i = 0; i < count; i++) to[i] = has_id(from[i]) ? values[from[i]->id] : from[i];
+    return values[value->id] = copy;
 }
 
 static void clone_into_list(Cloner *cloner, IrValueList *list, const IrValue *value) {
@@ -59,7 +59,7 @@ void clone_parameter(Cloner *cloner, const IrValue *parameter) {
 
 static void clone_block(Cloner *cloner, IrBlock *to, const IrBlock *from);
 
-static IrControl *clone_control(Cloner *cloner, const IrControl *control) {
+static OUT_OF_LINE IrControl *clone_control(Cloner *cloner, const IrControl *control) {
     Arena *arena = cloner->builder.module->arena;
     IrControl *copy = arena_take(arena, sizeof(IrControl));
     *copy = (IrControl){arena_take(arena, control->block_count * sizeof(IrBlock)), control->block_count, {0}};
@@ -78,9 +78,11 @@ static IrControl *clone_control(Cloner *cloner, const IrControl *control) {
 static void clone_block(Cloner *cloner, IrBlock *to, const IrBlock *from) {
     IR_EACH (instruction, from) {
         IrValue *copy = ir_append(to, clone_value(cloner, instruction));
-        if (op_is(copy->op, OP_CONTROL)) {
+        uint32_t flags = op_table[instruction->op].flags;
+        if (flags & (OP_PURE | OP_EXIT)) continue;
+        if (flags & OP_CONTROL) {
             copy->control = clone_control(cloner, instruction->control);
-        } else if (cloner->adapt && !op_is(copy->op, OP_PURE | OP_EXIT)) {
+        } else if (cloner->adapt) {
             cloner->adapt(copy, cloner->context);
         }
     }

@@ -91,7 +91,8 @@ static void copy_code(Selector *s, const IrModule *module) {
         const IrFunction *original = module->functions.items[i];
         IrFunction *copy = s->functions[i];
         if (!copy) continue;
-        Cloner cloner = {{.module = s->module, .function = copy}, values, keep_mentioned, s};
+        bool may_mention = original->may_hold & OP_REACHES_OUT;
+        Cloner cloner = {{.module = s->module, .function = copy}, values, may_mention ? keep_mentioned : NULL, s};
         VEC_EACH (IrValue *const, parameter, &original->parameters) clone_parameter(&cloner, *parameter);
         if (!copy->instruction || copy->is_export || is_for_source(s)) clone_body(&cloner, original);
     }

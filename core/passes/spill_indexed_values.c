@@ -108,7 +108,7 @@ void spill_indexed_values(const Lowering *lowering) {
     VEC_EACH (IrFunction *, function, &lowering->module->functions) {
         s.builder.function = *function;
         s.spills = NULL;
-        ir_find(&(*function)->body, note_index, &s);
+        if ((*function)->may_hold & OP_INDEXES) ir_find(&(*function)->body, note_index, &s);
         if (s.spills) spill_in_block(&s, &(*function)->body, &(*function)->parameters);
     }
 }

@@ -158,6 +158,7 @@ static bool call_wanted(Substitution *s) {
         }
         instance->uses.count = 0;
     }
+    VEC_EACH (IrFunction *, function, &lowering->module->functions) (*function)->may_hold |= OP_CALLS;
     return true;
 }
 
