@@ -11,14 +11,14 @@ describe("a random program", function()
       local program = generate(seed)
       local judge = routes.judge(program)
       for _, route in ipairs(routes.ALL) do
-        if not (program.is_wide and route.is_narrow) then assert.is_falsy(judge(route), route.name) end
+        if routes.can_run(route, program) then assert.is_falsy(judge(route), route.name) end
       end
     end)
   end
 
   it("is told apart from one that differs", function()
     local program = generate(1)
-    local wrong = program.source:gsub("data.trace %+= trace;", "data.trace += trace + 1;")
+    local wrong = program.source:gsub("data.trace %+= trace", "%0 + 1")
     local route = {
       target = "vulkan",
       through = function()

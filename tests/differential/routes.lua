@@ -6,56 +6,76 @@ local shade = require "shadelua"
 local routes = {}
 
 -- Buffers go by binding, since GLSL gives them other names.
-local DATA, GIVEN = 0, 1
+local DATA, GIVEN, POOL = 0, 1, 2
+
+-- Where the GLSL targets put a push block.
+local PUSH_AS_UNIFORM = 15
 
 local function read_back(target, optimize)
-  return function(module)
-    return lifting.lifted(lifting.load("random.spv", module:compile(target, { optimize = optimize }).code))
+  return function(module, program)
+    local code = module:compile(program.needs.half and "vulkan" or target, { optimize = optimize }).code
+    return lifting.load("random.spv", code)
   end
 end
 
--- `through` turns the module into the one that is run. `is_narrow` routes cannot run 64-bit types.
+-- The same program with nothing for the checker to fold: literals pass through a call, and constants are variables.
+local function unfolded(_, program)
+  local assignments = {}
+  local source = program.source:gsub("\nval ([%w_]+): (%S+) = ([^\n]*)", function(name, type, value)
+    table.insert(assignments, ("    %s = %s\n"):format(name, value))
+    return ("\nvar %s: %s;"):format(name, type)
+  end)
+  source = source:gsub("\ncompute[^\n]*\n", function(heading)
+    return heading .. table.concat(assignments)
+  end)
+  source = source:gsub("\n +[^$ ][^\n]*", function(statement)
+    return (statement:gsub("%f[%w_][iuf]%d%d%([-%d.]+%)", "opaque(%0)"))
+  end)
+  return shade.parse(source .. "fun opaque[T](x: T) T { return x; }")
+end
+
+local function from_glsl(module)
+  return lifting.load("random.comp", module:compile("glsl").code)
+end
+
+local function converted(module, program)
+  return lifting.as_shade(read_back("vulkan", true)(module, program))
+end
+
+local ONLY_32_BITS = { wide = true, half = true }
+
+-- `through` turns the module into the one that is run. A route skips the programs that need what it `lacks`.
+-- What the evaluator runs is also compiled for Vulkan and validated; no driver is to blame for a fault there.
 routes.ALL = {
+  { name = "unfolded", target = "cpu", through = unfolded },
   { name = "vulkan", target = "vulkan" },
-  { name = "vulkan1.0", target = "vulkan1.0" },
+  { name = "vulkan1.0", target = "vulkan1.0", lacks = { half = true } },
   { name = "optimized", target = "vulkan", optimize = true },
-  {
-    name = "ir",
-    target = "vulkan1.1",
-    through = function(module)
-      return shade.read_ir(module:ir("vulkan1.1"))
-    end,
-  },
-  {
-    name = "shade",
-    target = "vulkan",
-    through = function(module)
-      return shade.parse(module:compile("shade").code)
-    end,
-  },
-  { name = "lifted", target = "vulkan", through = read_back("vulkan1.0") },
-  { name = "lifted-optimized", target = "vulkan", through = read_back("vulkan", true) },
-  -- glslang's idioms come in here.
-  {
-    name = "lifted-glsl",
-    target = "glsl",
-    is_narrow = true,
-    through = function(module)
-      return lifting.load("random.comp", module:compile("glsl").code)
-    end,
-  },
-  { name = "opengl", target = "opengl", is_narrow = true },
-  { name = "glsl", target = "glsl", is_narrow = true },
-  { name = "glsl-es", target = "glsl-es", is_narrow = true },
-  { name = "wgsl", target = "wgsl", is_narrow = true },
-  { name = "hlsl", target = "hlsl", is_narrow = true },
-  { name = "msl", target = "msl", is_narrow = true },
+  { name = "ir", target = "vulkan", through = lifting.lifted },
+  { name = "shade", target = "cpu", through = lifting.as_shade },
+  { name = "lifted", target = "cpu", through = read_back("vulkan1.0") },
+  { name = "lifted-optimized", target = "wgsl", through = read_back("vulkan", true), lacks = { wide = true } },
+  { name = "lifted-glsl", target = "cpu", through = from_glsl, lacks = { half = true }, has_no_push = true },
+  { name = "converted", target = "vulkan", through = converted },
+  { name = "opengl", target = "opengl", lacks = { wide = true, half = true, push = true } },
+  { name = "glsl", target = "glsl", lacks = { half = true } },
+  { name = "glsl-es", target = "glsl-es", lacks = ONLY_32_BITS },
+  { name = "wgsl", target = "wgsl", lacks = { wide = true } },
+  { name = "hlsl", target = "hlsl", lacks = ONLY_32_BITS },
+  { name = "msl", target = "msl", lacks = { wide = true } },
 }
 
 function routes.find(name)
   for _, route in ipairs(routes.ALL) do
     if route.name == name then return route end
   end
+end
+
+function routes.can_run(route, program)
+  for need in pairs(program.needs) do
+    if route.lacks and route.lacks[need] then return false end
+  end
+  return true
 end
 
 local function first_difference(expected, actual, path)
@@ -75,14 +95,31 @@ end
 -- Returns a function that takes a route, and says how its result differs from the evaluator's, if it does.
 function routes.judge(program)
   local module = shade.parse(program.source, { name = "random" })
-  local data = module:type("Data")
-  local buffers = { [DATA] = data:pack(program.data), [GIVEN] = module:type("Given"):pack(program.given) }
-  local expected = data:unpack(buffers[DATA])
-  module:call("body", expected, program.given)
-  return function(route)
+  local data, pool = module:type("Data"), module:type("Pool")
+  local given = module:type("Given"):pack(program.given)
+  local pushed = program.pushed and module:type("Pushed"):pack(program.pushed)
+
+  local function run(changed, route)
+    local buffers = { [DATA] = data:pack(program.data), [GIVEN] = given, [POOL] = pool:pack(program.pool) }
+    buffers[PUSH_AS_UNIFORM] = route.has_no_push and pushed and pushed .. ("\0"):rep(-#pushed % 16) or nil
     local settings = { target = route.target, optimize = route.optimize }
-    local words = driver.run(route.through and route.through(module) or module, buffers, settings)
-    return first_difference(expected, data:unpack(driver.pack(words[DATA])), "data")
+    settings.uniforms = not route.has_no_push and { pushed = pushed } or nil
+    local words = driver.run(changed, buffers, settings)
+    return { data = data:unpack(driver.pack(words[DATA])), pool = pool:unpack(driver.pack(words[POOL])) }
+  end
+
+  local expected, results = run(module, { target = "cpu" }), {}
+  return function(route)
+    local changed, key = route.through and route.through(module, program) or module, route
+    if route.target == "cpu" then
+      lifting.lifted(changed):compile("vulkan")
+    elseif route.target == "vulkan" and not route.optimize then
+      -- The driver takes most of the time, so it is not given the same SPIR-V twice.
+      key = changed:compile("vulkan", { validate = false }).code
+    end
+    results[key] = results[key] or run(changed, route)
+    local difference = first_difference(expected, results[key], "")
+    return difference and difference:sub(2)
   end
 end
 

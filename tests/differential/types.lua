@@ -33,29 +33,62 @@ function types.vector(scalar, lanes)
   }
 end
 
-function types.matrix(columns, rows)
-  local name = ("f32x%dx%d"):format(columns, rows)
-  return intern { kind = "matrix", name = name, element = types.vector("f32", rows), count = columns }
+function types.matrix(scalar, columns, rows)
+  local name = ("%sx%dx%d"):format(scalar, columns, rows)
+  return intern { kind = "matrix", name = name, element = types.vector(scalar, rows), count = columns }
+end
+
+function types.named(name)
+  local scalar, first, second = name:match("^(%a%d+)x?(%d?)x?(%d?)$")
+  if second ~= "" then return types.matrix(scalar, tonumber(first), tonumber(second)) end
+  return types.vector(scalar, tonumber(first) or 1)
 end
 
 types.BOOL, types.I32, types.U32 = types.vector("bool", 1), types.vector("i32", 1), types.vector("u32", 1)
-types.MODE = { kind = "enum", name = "Mode", members = { "Off", "Low", "High" } }
+types.ENUMS = {
+  { kind = "enum", name = "Mode", members = { "Off", "Low", "High" }, stored = types.U32 },
+  { kind = "enum", name = "Side", members = { "Left", "Middle", "Right" }, stored = types.I32 },
+}
+
+-- A float is always a whole number below this, so that no operation on it rounds.
+types.BOUNDS = { f16 = 16, f32 = 256, f64 = 256 }
 
 function types.is_float(type)
-  return type.scalar == "f32" or type.scalar == "f64"
+  return types.BOUNDS[type.scalar] ~= nil
 end
 
 function types.is_unsigned(type)
   return type.scalar == "u32" or type.scalar == "u64"
 end
 
+local function round_up(size, align)
+  return (size + align - 1) // align * align
+end
+
+-- The size and the alignment under a rule, worked out apart from the compiler.
+local function measure(type, rule)
+  if type.kind == "record" then return type.size, type.align end
+  if type.kind == "enum" then return 4, 4 end
+  if type.lanes then
+    local bytes = tonumber(type.scalar:sub(2)) // 8
+    return bytes * type.lanes, bytes * (type.lanes == 3 and 4 or type.lanes)
+  end
+  local size, align = measure(type.element, rule)
+  align = rule == "std140" and math.max(align, 16) or align
+  return round_up(size, align) * type.count, align
+end
+
 -- The types of one program. `rule` below is nil for any type, or the layout of the block that is to hold it.
 local Set = {}
 Set.__index = Set
 
-function types.new_set(is_wide)
-  local numbers = is_wide and { "i32", "u32", "f32", "i64", "u64", "f64" } or { "i32", "u32", "f32" }
-  return setmetatable({ numbers = numbers, records = {}, arrays = {} }, Set)
+-- `extras` are the scalars that it may have beside those of 32 bits.
+function types.new_set(names, extras)
+  local numbers, floats = { "i32", "u32", "f32", table.unpack(extras) }, {}
+  for _, scalar in ipairs(numbers) do
+    floats[#floats + 1] = types.BOUNDS[scalar] and scalar or nil
+  end
+  return setmetatable({ names = names, numbers = numbers, floats = floats, records = {}, arrays = {} }, Set)
 end
 
 function Set:lanes(rule)
@@ -69,34 +102,64 @@ function Set:array(element, count)
   return self.arrays[name]
 end
 
-function Set:record(rule, depth, count)
+-- The shader does not know that it has `count` elements.
+function types.runtime_array(element, count)
+  return { kind = "array", name = "[]" .. element.name, element = element, count = count, is_unsized = true }
+end
+
+local function lay_out(record)
+  local offset, most = 0, record.rule == "std140" and 16 or 1
+  for _, field in ipairs(record.fields) do
+    local size, align = measure(field.type, record.rule)
+    offset = round_up(offset, align)
+    if chance(10) then
+      offset = offset + align * random(0, 3)
+      field.offset = offset
+    end
+    offset, most = offset + size, math.max(most, align)
+  end
+  record.size, record.align = round_up(offset, most), most
+end
+
+-- The further arguments are fields to add after the random ones.
+function Set:record(rule, depth, count, ...)
   local record = { kind = "record", rule = rule, fields = {} }
   for index = 1, count or random(3) do
-    record.fields[index] = { name = "f" .. index, type = self:any(rule, depth - 1) }
+    record.fields[index] = { name = self.names:among(record.fields, "m"), type = self:any(rule, depth - 1) }
   end
+  table.move({ ... }, 1, select("#", ...), #record.fields + 1, record.fields)
+  record.is_unsized = record.fields[#record.fields].type.is_unsized
+  if rule then lay_out(record) end
   table.insert(self.records, record)
-  record.name = "R" .. #self.records
+  record.name = self.names:unique("R")
   return record
 end
 
 function Set:any(rule, depth)
   local roll = random(100)
-  if roll <= 55 or depth <= 0 and roll > 75 then return self:lanes(rule) end
-  if roll <= 60 then return types.MODE end
-  if roll <= 75 then return types.matrix(random(2, 4), rule == "natural" and pick { 2, 4 } or random(2, 4)) end
-  if roll <= 88 then return self:array(self:any(rule, depth - 1), random(3)) end
-  return not rule and self.records[1] and chance(70) and pick(self.records) or self:record(rule, depth)
+  if roll <= 55 or depth <= 0 and roll > 73 then return self:lanes(rule) end
+  if roll <= 60 then return pick(types.ENUMS) end
+  if roll <= 73 then
+    return types.matrix(pick(self.floats), random(2, 4), rule == "natural" and pick { 2, 4 } or random(2, 4))
+  end
+  if roll <= 87 then return self:array(self:any(rule, depth - 1), random(3)) end
+  local old = self.records[1] and chance(rule and 30 or 70) and pick(self.records)
+  return old and not old.is_unsized and (not rule or old.rule == rule) and old or self:record(rule, depth)
 end
 
 function Set:declarations()
-  local lines = { "enum Mode: u32 { Off, Low = 3, High }" }
+  local lines = { "enum Mode: u32 { Off, Low = 3, High }", "enum Side { Left = -1, Middle, Right }" }
   for _, record in ipairs(self.records) do
     local fields = {}
     for index, field in ipairs(record.fields) do
-      fields[index] = ("%s: %s;"):format(field.name, field.type.name)
+      local placing = field.offset and ("#[offset(%d)] "):format(field.offset) or ""
+      fields[index] = ("%s%s: %s;"):format(placing, field.name, field.type.name)
     end
     local layout = record.rule and record.rule ~= "natural" and ('#[layout("%s")] '):format(record.rule) or ""
     lines[#lines + 1] = ("%srec %s { %s }"):format(layout, record.name, table.concat(fields, " "))
+    if record.size and not record.is_unsized then
+      lines[#lines + 1] = ("$assert(size_of(%s) == %d);"):format(record.name, record.size)
+    end
   end
   return table.concat(lines, "\n")
 end
@@ -108,10 +171,10 @@ local EDGES = {
   u64 = { 0, 1, 63, 0xFFFFFFFF, 0x100000000, math.maxinteger },
 }
 
--- A float is always a whole number below 256, so that no operation on it rounds.
 function types.scalar_value(type)
   if type.scalar == "bool" then return chance(50) end
-  if types.is_float(type) then return random(-255, 255) + 0.0 end
+  local bound = types.BOUNDS[type.scalar]
+  if bound then return chance(15) and random(-1, 1) + 0.0 or random(1 - bound, bound - 1) + 0.0 end
   if chance(25) then return pick(EDGES[type.scalar]) end
   local most = pick { 9, 1000, 0x7FFFFFFF }
   return random(types.is_unsigned(type) and 0 or -most, most)

@@ -155,6 +155,12 @@ function support.current_tool(name)
   return support.need(find_program(name, prefix .. "/bin"), "a current " .. name)
 end
 
+-- The manifest of the current lavapipe, if scripts/setup has installed it.
+function support.current_lavapipe()
+  local drivers = (os.getenv("SHADELUA_TOOLS") or support.root .. "/.tools") .. "/share/vulkan/icd.d"
+  return lfs.attributes(drivers) and drivers .. "/" .. support.list(drivers)[1]
+end
+
 local function run_validator(program, path, environment)
   local run = support.execute { program, "--target-env", environment, path }
   if run.status ~= 0 then error(("%s refuses the module for %s:\n%s"):format(program, environment, run.stderr), 0) end

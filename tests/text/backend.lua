@@ -32,7 +32,8 @@ function backend.run(module, contents, settings)
   end
   for name, value in pairs(settings.uniforms or {}) do
     local row = row_for(layout, name)
-    table.insert(buffers, { binding = row, bytes = Type.new(layout.types, row.type):pack(value) })
+    local bytes = type(value) == "string" and value or Type.new(layout.types, row.type):pack(value)
+    table.insert(buffers, { binding = row, bytes = bytes })
   end
   table.sort(buffers, function(a, b) return a.binding.name < b.binding.name end)
   backend.find(settings.target).run(result, {

@@ -18,12 +18,12 @@ local wgsl = {
 
 local function start()
   local tools = os.getenv("SHADELUA_TOOLS") or support.root .. "/.tools"
-  local package, drivers = tools .. "/dawn/node_modules/webgpu", tools .. "/share/vulkan/icd.d"
+  local package = tools .. "/dawn/node_modules/webgpu"
   support.need(lfs.attributes(package), "the npm package `webgpu`")
   local node, folder = support.tool("node"), support.folder()
   assert(support.execute({ "mkfifo", folder:file("replies") }).status == 0)
   -- Debian 12's lavapipe is too old for Dawn, which then falls back on OpenGL ES.
-  local manifest = lfs.attributes(drivers) and drivers .. "/" .. support.list(drivers)[1]
+  local manifest = support.current_lavapipe()
   local command = ("%s EGL_PLATFORM=surfaceless exec %s %s %s 3>%s >%s 2>&1"):format(
     manifest and "VK_DRIVER_FILES=" .. support.quote(manifest) or "",
     support.quote(node),
