@@ -33,49 +33,65 @@ local function operand_at(text, first)
   return text:sub(first, last - 1)
 end
 
-local ZEROS = { "0", "false", "true" }
-for scalar in ("i32 u32 f32 bool i64 u64 f64 f16"):gmatch("%S+") do
-  for _, lanes in ipairs { "", "x2", "x3", "x4" } do
+local ZEROS = { "0", "true" }
+for _, lanes in ipairs { "", "x2", "x3", "x4" } do
+  for scalar in ("i32 u32 f32 i64 u64 f64 f16 bool"):gmatch("%S+") do
     ZEROS[#ZEROS + 1] = scalar .. lanes .. "()"
   end
 end
 
--- Puts a zero, or one of its own operands, in the place of each operand. Most of those do not compile.
+-- The source with a zero, or one of its own operands, in the place of an operand. Most of those do not compile.
+local function simplified(source, first, operand, still_fails)
+  local last = first + #operand - 1
+  for _, zero in ipairs(ZEROS) do
+    local trial = replaced(source, first, last, zero)
+    if #zero >= #operand then break end
+    local fails = still_fails(trial)
+    if fails then return trial end
+    if fails == false then break end
+  end
+  for inner = 2, #operand do
+    local part = operand_at(operand, inner)
+    local trial = part and replaced(source, first, last, part)
+    if trial and still_fails(trial) then return trial end
+  end
+end
+
 local function with_simpler_operands(source, still_fails)
-  local first = source:find("\nvar trace")
+  local first = source:find("\ndef Data")
   while first < #source do
     local operand = operand_at(source, first)
-    local candidates = operand and operand:find("[(%[]") and { table.unpack(ZEROS) } or {}
-    for inner = 2, candidates[1] and #operand or 0 do
-      candidates[#candidates + 1] = operand_at(operand, inner)
-    end
-    for _, candidate in ipairs(candidates) do
-      local trial = replaced(source, first, first + #operand - 1, candidate)
-      if #trial < #source and still_fails(trial) then
-        source, first = trial, first - 1
-        break
-      end
-    end
-    first = first + 1
+    local simpler = operand and operand:find("[(%[]") and simplified(source, first, operand, still_fails)
+    source, first = simpler or source, simpler and first or first + 1
   end
   return source
+end
+
+-- The evaluator clears shared memory, and a driver need not.
+local function reads_unset_memory(source)
+  for name, rest in source:gmatch("#%[shared%] var ([%w_]+)()") do
+    local is_used = source:find("%f[%w_]" .. name .. "%f[^%w_]", rest)
+    if is_used and not source:find("\ncompute.*\n    " .. name .. " = ") then return true end
+  end
 end
 
 local STEPS = { with_fewer_lines, with_fewer_lines, with_simpler_operands, with_fewer_lines }
 
 return function(program, route)
-  -- Whether the route gave a wrong value or raised an error; nil if neither.
+  -- Nil for a program that is not valid.
   local function outcome(source)
     local is_valid, judge = pcall(routes.judge, setmetatable({ source = source }, { __index = program }))
-    if not is_valid then return nil end
+    if not is_valid or reads_unset_memory(source) then return nil end
     local has_run, fault = pcall(judge, route)
-    return fault and (has_run and "value" or "error") or nil
+    return not fault and "right" or has_run and "wrong" or "refused"
   end
   local source, wanted = program.source, outcome(program.source)
+  if not wanted or wanted == "right" then return source end
   local function still_fails(trial)
-    return outcome(trial) == wanted
+    local found = outcome(trial)
+    return found and found == wanted
   end
-  for _, shrink in ipairs(wanted and STEPS or {}) do
+  for _, shrink in ipairs(STEPS) do
     source = shrink(source, still_fails)
   end
   return source
