@@ -7,6 +7,8 @@ import { pathToFileURL } from "node:url";
 
 const { create, globals } = await import(pathToFileURL(`${process.argv[2]}/index.js`));
 Object.assign(globalThis, globals);
+// Dawn polls for the driver's results with this, and would keep a core busy while the driver compiles.
+globalThis.setImmediate = (action) => setTimeout(action, 1);
 
 // The layout file's features that WebGPU calls optional.
 const FEATURES = {
