@@ -49,7 +49,7 @@ targets.define("wgsl", {
   passes = {
     "bound-discard-loops", "copy-arguments", "split-globals", "split-samplers", "split-varyings", "explicit-padding",
     "wrap-atomics", "use-stand-ins", "clamp-bit-fields", "mask-shifts", "expand-signed-remainder",
-    "keep-short-circuits", "enclose-continues", "mark-wgsl-barriers",
+    "avoid-zero-divisors", "keep-short-circuits", "enclose-continues", "mark-wgsl-barriers",
   },
   stand_ins = { "inverse", "is_nan", "is_inf", "scalar_geometry" },
   uniform_layout = "wgsl-uniform",

@@ -27,6 +27,7 @@
     X(CLAMP_BIT_FIELDS, clamp_bit_fields, "clamp-bit-fields")                                                          \
     X(MASK_SHIFTS, mask_shifts, "mask-shifts")                                                                         \
     X(EXPAND_SIGNED_REMAINDER, expand_signed_remainder, "expand-signed-remainder")                                     \
+    X(AVOID_ZERO_DIVISORS, avoid_zero_divisors, "avoid-zero-divisors")                                                 \
     X(UNSIGNED_ARITHMETIC, unsigned_arithmetic, "unsigned-arithmetic")                                                 \
     X(PROMOTE_VARIABLES, promote_variables, "promote-variables")                                                       \
     X(SPILL_INDEXED_VALUES, spill_indexed_values, "spill-indexed-values")                                              \

@@ -1,7 +1,6 @@
 // Operations on values: those that ops.def spells, and the ones that it leaves to the writer.
+#include "ir/zero_divisor.h"
 #include "spirv/writer/state.h"
-
-#include <math.h>
 
 // A spelling is an opcode, or a GLSL.std.450 instruction with this bit set; 0 is the writer's own.
 enum { IS_EXTENDED = 1 << 15 };
@@ -156,25 +155,20 @@ static OUT_OF_LINE Id own_operation(Writer *w, const IrValue *instruction, const
     }
 }
 
-static bool is_positive_zero(const IrValue *value) {
-    while (value->op == IR_COPY || value->op == IR_SPLAT) value = value->operands[0];
-    if (!ir_is_constant(value)) return false;
-    for (uint32_t lane = 0; lane < type_lanes(value->type); lane++) {
-        if (ir_cell(value, lane).u) return false;
-    }
-    return true;
-}
-
-// Mesa's llvmpipe makes the quotient by a constant zero undefined. IEEE 754 gives this product the same value.
-static RARE Id divide_by_zero(Writer *w, const IrValue *instruction) {
+static OUT_OF_LINE Id divide_floats(Writer *w, const IrValue *instruction) {
     Id type = spv_type(w, instruction->type);
     Id dividend = spv_value(w, instruction->operands[0]);
-    return COMPUTE(w, SpvOpFMul, type, dividend, spv_splat(w, instruction->type, (Scalar){.f = INFINITY}));
+    ZeroDivisor parts;
+    if (!ir_split_zero_divisor(instruction, &parts))
+        return COMPUTE(w, SpvOpFDiv, type, dividend, spv_value(w, instruction->operands[1]));
+    Id product = COMPUTE(w, SpvOpFMul, type, dividend, spv_constant_of(w, instruction->type, parts.factor));
+    if (parts.is_all_zero) return product;
+    return COMPUTE(w, SpvOpFDiv, type, product, spv_constant_of(w, instruction->type, parts.divisor));
 }
 
 static OUT_OF_LINE Id value_operation(Writer *w, const IrValue *instruction) {
     uint32_t spelling = spelling_of(instruction);
-    if (spelling == SpvOpFDiv && is_positive_zero(instruction->operands[1])) return divide_by_zero(w, instruction);
+    if (spelling == SpvOpFDiv) return divide_floats(w, instruction);
     Id words[4] = {spv_type(w, instruction->type)};
     uint32_t count = 1;
     for (uint32_t i = 0; i < instruction->operand_count; i++) words[count++] = spv_value(w, instruction->operands[i]);
