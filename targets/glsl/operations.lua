@@ -79,6 +79,18 @@ local operations = {
   subgroup_elect = "subgroupElect",
 }
 
+-- Mesa 22 ignores a swizzle of a buffer's vector under a run-time index, even one that only its optimiser puts there.
+local lane_of = helper("$1[$2]")
+
+function operations.index(p, node)
+  local whole, index = node[1], node[2]
+  local is_computed = not p.names[whole] and whole.op ~= "load" and whole.op ~= "constant"
+  if whole.type.kind == "vector" and is_computed and not index.value then
+    return lane_of(p, node)
+  end
+  return printer.base.operations.index(p, node)
+end
+
 function operations.fma(p, node)
   if p.target.es then
     return p:infix({ op = "multiply", type = node.type, node[1], node[2] }, "+", node[3])

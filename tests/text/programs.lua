@@ -47,6 +47,15 @@ return {
       res[10] = bitcast(i32, FLOATS[src[0] + 6]);]],
   },
   {
+    name = "a run-time index picks from a swizzle, and not from the vector under it",
+    src = { 1, 20, 30, 40 },
+    expected = { 40, 40, 30, 40 },
+    body = [=[
+      val at = src[0];
+      res[0] = (given.words[0].zw)[at]; res[1] = (given.words[0].zw + 0)[at];
+      res[2] = (true ? given.words[0].wz : i32x2())[at]; res[3] = (given.words[0].zw * 1)[at as u32];]=],
+  },
+  {
     name = "literals beside bools and counts keep full precision",
     src = { 1, 0, 31 },
     expected = { 100001, 100001, 100001, 100001, 100001, 100001, 3100000, 0x12345678, 0x1234567, 100001, 100001 },
