@@ -79,7 +79,7 @@ local CASTS = {
   { "f32", "floor(bitcast(f32, A & 0x807FFFFF | 0x42000000))", "u32" },
   { "f32", "(determinant(A) % 256)", "f32x2x2" },
   { "f32", "round(length(A) / 2 + 0.2)", "f32" },
-  { "f32x2", "unpack_half2x16(A & 0x83008300 | 0x54005400)", "u32" },
+  { "f32x2", "unpack_half2x16(A & 0x83008300 | 0x54005400).xx", "u32" }, -- Mesa 22 folds `y` wrongly
   { "f32x4", "round(unpack_unorm4x8(A) * 255)", "u32" },
   { "f32x4", "round(unpack_snorm4x8(A) * 127)", "u32" },
   { "f16x2", "floor(bitcast(f16x2, A & 0x83FF83FF | 0x44004400))", "u32" },

@@ -5,6 +5,7 @@
 local script = arg[0]:find("^/") and arg[0] or require("lfs").currentdir() .. "/" .. arg[0]
 local root = script:match("^(.*)/tests/differential/search%.lua$")
 package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(root, root, package.path)
+local driver = require "tests.support.driver"
 local generate = require "tests.differential.generator"
 local routes = require "tests.differential.routes"
 local support = require "tests.support"
@@ -42,6 +43,7 @@ local function run_batch(first, last)
     io.write(("end %s\n"):format(fault))
     return ok and result
   end
+  pcall(driver.device, "vulkan") -- the current lavapipe does not load once EGL has brought in older libraries
   for seed = first, last do
     local program = generate(seed)
     local judge = announced(seed, "evaluator", routes.judge, program)
