@@ -8,10 +8,7 @@ struct ArenaChunk {
 };
 
 // A new page costs about as much as compiling what fills it, so the spare chunks have room for a very large shader.
-enum { CHUNK_SIZE = 64 << 10, MAX_SPARE_CHUNKS = 1024 };
-
-// AddressSanitizer sees an overrun only at the end of a malloc block, so there each allocation is its own chunk.
-enum { LARGEST_SHARED_SIZE = HAS_ADDRESS_SANITIZER ? 0 : CHUNK_SIZE / 2 };
+enum { CHUNK_SIZE = 64 << 10, LARGEST_SHARED_SIZE = CHUNK_SIZE / 2, MAX_SPARE_CHUNKS = 1024 };
 
 bool heap_guard(Heap *heap, void (*work)(void *context), void *context) {
     jmp_buf escape;
@@ -40,7 +37,8 @@ void arena_free(Arena *arena) {
     while (arena->chunks) {
         ArenaChunk *chunk = arena->chunks;
         arena->chunks = chunk->next;
-        if (chunk->size == CHUNK_SIZE && heap->spare_count < MAX_SPARE_CHUNKS) {
+        // AddressSanitizer sees a use of a freed arena only if no chunk is kept.
+        if (chunk->size == CHUNK_SIZE && !HAS_ADDRESS_SANITIZER && heap->spare_count < MAX_SPARE_CHUNKS) {
             chunk->next = heap->spare;
             heap->spare = chunk;
             heap->spare_count++;
@@ -48,6 +46,7 @@ void arena_free(Arena *arena) {
             free(chunk);
         }
     }
+    heap->reserved -= arena->reserved;
     *arena = (Arena){.heap = heap};
 }
 
@@ -65,11 +64,13 @@ static char *add_chunk(Arena *arena, size_t size) {
     *chunk = (ArenaChunk){.next = arena->chunks, .size = size};
     arena->chunks = chunk;
     arena->reserved += size;
+    heap->reserved += size;
+    ASAN_POISON_MEMORY_REGION(chunk + 1, size);
     return (char *)(chunk + 1);
 }
 
 void *arena_grow(Arena *arena, size_t size) {
-    if (size + 1 > LARGEST_SHARED_SIZE) return add_chunk(arena, size);
+    if (size >= LARGEST_SHARED_SIZE) return add_chunk(arena, size);
     char *memory = add_chunk(arena, CHUNK_SIZE);
     arena->next = memory + size;
     arena->end = memory + CHUNK_SIZE;

@@ -34,6 +34,14 @@
 #define HAS_ADDRESS_SANITIZER 0
 #endif
 
+// Under AddressSanitizer, all of a chunk is poisoned but the bytes that were asked for.
+#if HAS_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
 typedef struct ArenaChunk ArenaChunk;
 
 // Where arenas get their chunks. It keeps those that are freed, up to a limit, so that a warm compile touches no new pages.
@@ -41,6 +49,7 @@ typedef struct ArenaChunk ArenaChunk;
 typedef struct Heap {
     ArenaChunk *spare;
     size_t spare_count;
+    size_t reserved; // bytes that its arenas hold
     jmp_buf *escape;
 } Heap;
 
@@ -53,6 +62,7 @@ typedef struct Arena {
 } Arena;
 
 enum { ARENA_ALIGN = 8, ARENA_LIMIT = 1 << 30 };
+enum { ARENA_GAP = HAS_ADDRESS_SANITIZER ? 32 : 0 }; // poisoned bytes before each allocation
 
 // Runs `work`. Returns false if an arena of this heap passed ARENA_LIMIT or the system refused memory; the arenas
 // that `work` used are then fit only to be freed. Every allocation must happen under a guard. Guards nest.
@@ -64,11 +74,15 @@ void *arena_grow(Arena *arena, size_t size);
 
 // Never NULL; the bytes are unspecified.
 static inline void *arena_take(Arena *arena, size_t size) {
-    size = (size + (ARENA_ALIGN - 1)) & ~(size_t)(ARENA_ALIGN - 1);
-    if (size >= (uintptr_t)arena->end - (uintptr_t)arena->next) return arena_grow(arena, size);
-    void *memory = arena->next;
-    arena->next += size;
-    return memory;
+    size_t padded = (ARENA_GAP + size + (ARENA_ALIGN - 1)) & ~(size_t)(ARENA_ALIGN - 1);
+    char *memory = arena->next;
+    if (padded < (uintptr_t)arena->end - (uintptr_t)memory) {
+        arena->next += padded;
+    } else {
+        memory = arena_grow(arena, padded);
+    }
+    ASAN_UNPOISON_MEMORY_REGION(memory + ARENA_GAP, size);
+    return memory + ARENA_GAP;
 }
 
 // Never NULL; zeroed.

@@ -15,7 +15,6 @@ static void push_handle(lua_State *L, Object *self, const IrFunction *function) 
 
 // Gives the function's number, or else the diagnostics.
 static int push_outcome(lua_State *L, Object *self, const IrFunction *function, const Diagnostics *diagnostics) {
-    object_weigh(L, self);
     if (!function) return push_failure(L, self->checked.module->sources, diagnostics);
     push_handle(L, self, function);
     return 1;

@@ -20,7 +20,6 @@ static int read_ir(lua_State *L) {
     if (!self->checked.module) lua_pushnil(L);
     push_diagnostics(L, sources, &diagnostics);
     if (!self->checked.module) object_free(self);
-    object_weigh(L, self);
     return 2;
 }
 
@@ -47,7 +46,6 @@ static int lift_spirv(lua_State *L) {
     if (!self->checked.module) lua_pushnil(L);
     push_diagnostics(L, sources, &diagnostics);
     if (!self->checked.module) object_free(self);
-    object_weigh(L, self);
     return 2;
 }
 
@@ -113,7 +111,6 @@ static int describe_type(lua_State *L) {
         push_failure(L, self->checked.module->sources, &diagnostics);
     }
     object_free(scratch);
-    object_weigh(L, self);
     return 2;
 }
 

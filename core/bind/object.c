@@ -3,13 +3,18 @@
 // One for each Lua state. Every guarded function has it, and the objects' metatable, as upvalues.
 typedef struct Memory {
     Heap heap;
-    size_t untold; // bytes of arenas that the collector has yet to hear of
+    size_t told;         // how much of `heap.reserved` the collector has heard of
+    size_t untold_count; // objects made since it last heard
 } Memory;
 
 enum { UPVALUE_MEMORY = 1, UPVALUE_METATABLE, UPVALUE_FUNCTION, UPVALUE_COUNT = UPVALUE_FUNCTION };
 
 // Arenas dwarf a small Lua heap, so telling the collector of each would cost a whole collection for every compile.
 enum { COLLECTOR_BATCH_BYTES = 4 << 20 };
+
+// Lua counts garbage that has a finaliser as live when it plans its next collection, so a loop that made little else
+// would put each one off for longer than the last.
+enum { OBJECT_WEIGHT_BYTES = 1 << 10 };
 
 static const char memory_key[] = "shadelua.core.memory";
 static const char object_key[] = "shadelua.core.object";
@@ -30,13 +35,19 @@ static Object *root_of(Object *object) {
     return object;
 }
 
+// Counts what the arenas have gained as if Lua had allocated it.
+static void tell_collector(lua_State *L, Memory *memory) {
+    if (memory->told > memory->heap.reserved) memory->told = memory->heap.reserved;
+    size_t untold = memory->heap.reserved - memory->told + memory->untold_count++ * OBJECT_WEIGHT_BYTES;
+    if (untold < COLLECTOR_BATCH_BYTES) return;
+    memory->told = memory->heap.reserved;
+    memory->untold_count = 0;
+    if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCSTEP, (int)(untold >> 10));
+}
+
 Object *object_new(lua_State *L, ObjectKind kind, int parent) {
     Memory *memory = memory_of(L);
-    if (memory->untold >= COLLECTOR_BATCH_BYTES) {
-        int kilobytes = (int)((memory->untold < ARENA_LIMIT ? memory->untold : ARENA_LIMIT) >> 10);
-        memory->untold = 0;
-        if (lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCSTEP, kilobytes);
-    }
+    tell_collector(L, memory);
     Object *object = memset(lua_newuserdatauv(L, sizeof *object, 1), 0, sizeof *object);
     object->kind = kind;
     object->arena.heap = &memory->heap;
@@ -63,13 +74,6 @@ Object *object_self(lua_State *L, ObjectKind kind) {
 void object_free(Object *object) {
     arena_free(&object->arena);
     object->is_freed = true;
-}
-
-void object_weigh(lua_State *L, Object *object) {
-    for (; object; object = object->parent) {
-        if (object->arena.reserved > object->weighed) memory_of(L)->untold += object->arena.reserved - object->weighed;
-        object->weighed = object->arena.reserved;
-    }
 }
 
 // The error is an ordinary failure, so that the command reports it as it does any other.

@@ -22,7 +22,6 @@ typedef struct Callable {
 typedef struct Object {
     ObjectKind kind;
     Arena arena;
-    size_t weighed; // how much of the arena the collector has been told of
     struct Object *parent;
     bool is_freed;
     // Of an object with no parent, for all that descend from it:
@@ -51,7 +50,5 @@ Object *object_new(lua_State *L, ObjectKind kind, int parent);
 // The first argument, which must be of that kind and fit for use.
 Object *object_self(lua_State *L, ObjectKind kind);
 void object_free(Object *object);
-// Counts the growth of its arena and its ancestors' as if Lua had allocated it.
-void object_weigh(lua_State *L, Object *object);
 
 #endif

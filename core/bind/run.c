@@ -273,7 +273,6 @@ static int run_function(lua_State *L) {
                .diagnostics = {.arena = &scratch->arena}};
     int result_count = finish(&run, argument_count);
     object_free(scratch);
-    object_weigh(L, self);
     return result_count;
 }
 

@@ -49,7 +49,6 @@ static int parse(lua_State *L) {
     lua_pop(L, 1);
     const char *path = copy_argument(L, PATH, arena), *module = copy_argument(L, MODULE, arena);
     const SourceFile *root = workspace_parse_root(self->workspace, path, !module, module, text, length);
-    object_weigh(L, self);
     if (!root->syntax_errors.error_count) return 1;
     push_diagnostics(L, &self->workspace->sources, &root->syntax_errors);
     return 2;
@@ -78,7 +77,6 @@ static int check(lua_State *L) {
     if (!succeeded) lua_pushnil(L);
     push_diagnostics(L, &workspace->sources, diagnostics);
     if (!succeeded) object_free(result);
-    object_weigh(L, result);
     return asker.has_raised ? asker_raise(&asker) : 2;
 }
 

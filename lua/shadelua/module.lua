@@ -332,16 +332,26 @@ function Module:warnings(target)
   return table.move(warnings, 1, #warnings, 1, {})
 end
 
+-- By their text. The checker keeps each question for as long as the module lives, so none is put twice.
+---@type table<shadelua.core.Checked, table<string, shadelua.Type>>
+local types_of = setmetatable({}, { __mode = "k" })
+
 ---@param text string as the module would spell it: `Body`, `[4]lib.Ray`, `[]f32`
 ---@param target? string|shadelua.Target `cpu` by default
 ---@return shadelua.Type
 function Module:type(text, target)
   check_text(arguments.name(text, "a type's name"), "a type's name")
-  local _, types, key = self:inquire(targets.resolve(target or "cpu"), core.describe_type, text)
-  if self.foreign then
-    require("shadelua.foreign.interface").complete_types(types, self.foreign)
+  target = targets.resolve(target or "cpu")
+  local checked = self:checked(target)
+  local known = types_of[checked] or {}
+  if not known[text] then
+    local _, types, key = self:inquire(target, core.describe_type, text)
+    if self.foreign then
+      require("shadelua.foreign.interface").complete_types(types, self.foreign)
+    end
+    types_of[checked], known[text] = known, require("shadelua.type").new(types, key)
   end
-  return require("shadelua.type").new(types, key)
+  return known[text]
 end
 
 ---Its own file, then the modules and data that checking has read for any target so far.
