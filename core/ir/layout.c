@@ -191,3 +191,15 @@ BlockFault layout_block_fault(Arena *arena, const Type *type, bool is_uniform) {
     BlockWalk walk = {.arena = arena, .is_uniform = is_uniform};
     return type_fault(&walk, type);
 }
+
+// The rule of the innermost record that holds the byte at `offset`.
+static LayoutRule rule_at(const Type *type, uint32_t offset, LayoutRule outer) {
+    if (type->kind != TYPE_RECORD) return outer;
+    const Field *field = &type->fields[type->count - 1];
+    while (field != type->fields && field->offset > offset) field--;
+    return rule_at(field->type, offset - field->offset, type->rule);
+}
+
+Layout layout_at(const Type *whole, uint32_t offset, const Type *part) {
+    return layout_of(part, rule_at(whole, offset, LAYOUT_NATURAL));
+}

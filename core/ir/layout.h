@@ -12,6 +12,8 @@ typedef struct Layout {
 } Layout;
 
 Layout layout_of(const Type *type, LayoutRule rule);
+// That of `part`, by the rule of the innermost record of `whole` at `offset`.
+Layout layout_at(const Type *whole, uint32_t offset, const Type *part);
 Layout layout_of_field(const Field *field, LayoutRule rule);
 
 // Gives offsets to the fields that have none, and returns the record's layout.

@@ -142,7 +142,11 @@ static const char *stream_fault(const Verifier *v, const IrStream *stream) {
         const Type *column = input->type->kind == TYPE_MATRIX ? input->type->element : input->type;
         if (!vertex_format_gives(attribute->format, column))
             return "has an attribute whose format does not fit its input";
-        if (attribute->offset >= stride) return "has an attribute that lies outside its stream";
+        uint64_t last_column = attribute->offset;
+        if (column != input->type) {
+            last_column += (input->type->count - 1) * layout_at(stream->type, attribute->offset, input->type).stride;
+        }
+        if (last_column >= stride) return "has an attribute that lies outside its stream";
     }
     return NULL;
 }

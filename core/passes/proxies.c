@@ -98,14 +98,6 @@ static void list_parts(const Proxies *p, IrEntry *entry) {
     }
 }
 
-// The rule of the innermost record that holds the byte at `offset`.
-static LayoutRule rule_at(const Type *type, uint32_t offset, LayoutRule outer) {
-    if (type->kind != TYPE_RECORD) return outer;
-    const Field *field = &type->fields[type->count - 1];
-    while (field != type->fields && field->offset > offset) field--;
-    return rule_at(field->type, offset - field->offset, type->rule);
-}
-
 // A matrix's attribute becomes one for each column.
 static void feed_parts(const Proxies *p, IrStream *stream) {
     IrStream old = *stream;
@@ -114,8 +106,7 @@ static void feed_parts(const Proxies *p, IrStream *stream) {
     VEC_EACH (IrAttribute, attribute, &old.attributes) {
         const Proxy *proxy = &p->by_index[attribute->input->index];
         if (!proxy->variable) VEC_PUSH(arena, &stream->attributes, *attribute);
-        uint32_t stride =
-            layout_of(attribute->input->type, rule_at(old.type, attribute->offset, LAYOUT_NATURAL)).stride;
+        uint32_t stride = layout_at(old.type, attribute->offset, attribute->input->type).stride;
         for (uint32_t i = 0; i < proxy->parts.count; i++) {
             IrAttribute column = {proxy->parts.items[i], attribute->name, attribute->offset + i * stride,
                                   attribute->format};
