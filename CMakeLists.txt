@@ -3,6 +3,8 @@ project(shadelua VERSION 0.1.0 DESCRIPTION "A Lua-scriptable shader toolchain" L
 
 option(SHADELUA_WERROR "Treat compiler warnings as errors" OFF)
 option(SHADELUA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SHADELUA_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
+option(SHADELUA_FUZZ "Add the target fuzzer, which needs clang; implies SHADELUA_SANITIZE" OFF)
 option(SHADELUA_BENCHMARK "Add the target bench_peers, which needs glslang" OFF)
 string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" shadelua_is_top_level)
 option(SHADELUA_INSTALL "Add the rules for installing and packaging" ${shadelua_is_top_level})
@@ -105,6 +107,16 @@ endif()
 
 if(SHADELUA_BENCHMARK)
   include(scripts/cmake/benchmark.cmake)
+endif()
+
+# What scripts/fuzz runs.
+if(SHADELUA_FUZZ)
+  add_executable(fuzzer tests/fuzz/fuzzer.c)
+  set_target_properties(fuzzer PROPERTIES ENABLE_EXPORTS ON LINKER_LANGUAGE CXX)
+  target_compile_definitions(fuzzer PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(fuzzer PRIVATE shadelua_host -Wl,--whole-archive ${LUA_LIBRARY} -Wl,--no-whole-archive m
+                                       ${CMAKE_DL_LIBS} -fsanitize=fuzzer)
+  add_dependencies(fuzzer shadelua_spirv_tools)
 endif()
 
 # What a project that holds this one gets, as it would from find_package.

@@ -13,8 +13,9 @@ function support.read(path)
   return file:read("a")
 end
 
-function support.is_sanitized()
-  return support.read("/proc/self/maps"):find("libasan", 1, true) ~= nil
+-- `library` is "libasan" by default.
+function support.is_sanitized(library)
+  return support.read("/proc/self/maps"):find(library or "libasan", 1, true) ~= nil
 end
 
 -- Makes the folders above `path` too.

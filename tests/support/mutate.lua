@@ -207,25 +207,36 @@ end
 
 local CHANGES = require("shadelua.arguments").sorted_keys(changes)
 
+local COMMENTS = { shade = "^//[^\n]*()", ir = "^;[^\n]*()" }
+
+-- What `mutate.mutant` takes. `language` is "shade" or "ir".
+function mutate.split(text, language)
+  return split(text, COMMENTS[language])
+end
+
+-- A changed text, which may borrow from `donors`. Neither it nor a donor may be empty.
+function mutate.mutant(original, donors)
+  local tokens = table.move(original, 1, #original, 1, {})
+  for _ = 1, pick { 1, 1, 1, 2, 2, 3 } do
+    if tokens[1] then changes[pick(CHANGES)](tokens, pick(donors)) end
+  end
+  local parts = {}
+  for at, token in ipairs(tokens) do
+    parts[at] = token.before .. token.text
+  end
+  return table.concat(parts)
+end
+
 -- Returns a function from a seed to a changed text, and the index of the one in `texts` that it came from.
--- `language` is "shade" or "ir".
 function mutate.mutator(texts, language)
   local originals = {}
   for index, text in ipairs(texts) do
-    originals[index] = split(text, language == "ir" and "^;[^\n]*()" or "^//[^\n]*()")
+    originals[index] = mutate.split(text, language)
   end
   return function(seed)
     math.randomseed(seed)
     local index = math.random(#originals)
-    local tokens = table.move(originals[index], 1, #originals[index], 1, {})
-    for _ = 1, pick { 1, 1, 1, 2, 2, 3 } do
-      if tokens[1] then changes[pick(CHANGES)](tokens, pick(originals)) end
-    end
-    local parts = {}
-    for at, token in ipairs(tokens) do
-      parts[at] = token.before .. token.text
-    end
-    return table.concat(parts), index
+    return mutate.mutant(originals[index], originals), index
   end
 end
 
