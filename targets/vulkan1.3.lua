@@ -14,6 +14,6 @@ targets.define("vulkan1.3", {
   }),
   extensions = spirv.known("extension", base.extensions, {
     "SPV_EXT_demote_to_helper_invocation", "SPV_KHR_integer_dot_product", "SPV_KHR_non_semantic_info",
-    "SPV_KHR_subgroup_uniform_control_flow", "SPV_KHR_terminate_invocation",
+    "SPV_KHR_terminate_invocation",
   }),
 })

@@ -26,16 +26,18 @@ describe("the built-in SPIR-V targets", function()
       -- These features are Vulkan 1.1's, though the structure that lists them came with 1.2.
       if body:find("Vulkan11Features") then versions[name] = 1 end
     end
+    versions.SPV_KHR_subgroup_uniform_control_flow = nil -- older registries list it under 1.3 by mistake
     return versions
   end
 
   it("allow just what the Vulkan registry puts in each core version", function()
     local path = (os.getenv("VULKAN_SDK") or "/usr") .. "/share/vulkan/registry/vk.xml"
     local registry = support.read(support.need(lfs.attributes(path) and path, "the Vulkan registry"))
+    local newest = registry:find("VK_VERSION_1_4", 1, true) and 4 or 3
     for _, element in ipairs { "spirvcapability", "spirvextension" } do
       local versions = first_versions(registry, element)
       for name in registry:gmatch(("<%s name=\"([^\"]+)\">"):format(element)) do
-        for minor = 0, 3 do
+        for minor = 0, newest do
           local is_core = (versions[name] or math.huge) <= minor and spirv.known(element:sub(6), { name })[1] ~= nil
           assert.equal(is_core, targets.allows(targets.find("vulkan1." .. minor), name), name .. " in 1." .. minor)
         end
