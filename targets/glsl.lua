@@ -1,4 +1,5 @@
--- GLSL 4.30, for OpenGL 4.3 and later. The limits are the least that OpenGL 4.3 allows.
+-- GLSL 4.30, for OpenGL 4.3 and later.
+local limits = require "shadelua.targets.glsl.limits"
 local printer = require "shadelua.printer"
 local slots = require "shadelua.targets.glsl.slots"
 local targets = require "shadelua.targets"
@@ -30,24 +31,7 @@ targets.define("glsl", {
     "UniformBufferArrayDynamicIndexing", "SampledImageArrayDynamicIndexing", "StorageBufferArrayDynamicIndexing",
     "StorageImageArrayDynamicIndexing",
   },
-  limits = {
-    push_bytes = 16384,
-    uniform_bytes = 16384,
-    storage_bytes = 1 << 24,
-    shared_bytes = 32768,
-    attributes = 16,
-    streams = 16,
-    varyings = 15,
-    attachments = 8,
-    uniform_buffers = 14,
-    storage_buffers = 8,
-    textures = 16,
-    images = 8,
-    workgroup_x = 1024,
-    workgroup_y = 1024,
-    workgroup_z = 64,
-    workgroup_invocations = 1024,
-  },
+  limits = limits { push_bytes = 16384 },
   instructions = { core = { asinh = 1, acosh = 1, atanh = 1, outerProduct = 2, matrixCompMult = 2 } },
   -- Mesa loses a `continue` that stands in two switches.
   passes = {
@@ -60,14 +44,8 @@ targets.define("glsl", {
   storage_layout = "std430",
   push_layout = "std140",
 
-  compile = function(self, program)
-    return printer.print(program, self.dialect)
-  end,
+  compile = printer.compile,
   features = printer.features,
   slot = slots.slot,
   slot_ranges = slots.ranges,
-
-  front_face = function(self)
-    return self.flip_y and "cw" or "ccw"
-  end,
 })

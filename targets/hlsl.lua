@@ -68,14 +68,8 @@ targets.define("hlsl", {
   uniform_layout = "cbuffer",
   push_layout = "cbuffer",
 
-  compile = function(self, program)
-    return printer.print(program, self.dialect)
-  end,
+  compile = printer.compile,
   features = printer.features,
   slot = resources.slot,
   slot_ranges = resources.ranges,
-
-  front_face = function(self)
-    return self.flip_y and "cw" or "ccw"
-  end,
 })

@@ -50,14 +50,8 @@ targets.define("msl", {
   storage_layout = "metal",
   push_layout = "metal",
 
-  compile = function(self, program)
-    return printer.print(program, self.dialect)
-  end,
+  compile = printer.compile,
   features = printer.features,
   slot = slots.slot,
   slot_ranges = slots.ranges,
-
-  front_face = function(self)
-    return self.flip_y and "cw" or "ccw"
-  end,
 })

@@ -1,5 +1,6 @@
 -- SPIR-V for OpenGL 4.5 and later: what ARB_gl_spirv requires, its optional 64-bit integers and image loads with no
 -- format, and the draw parameters and votes of OpenGL 4.6. The limits are the least that OpenGL 4.5 allows.
+local limits = require "shadelua.targets.glsl.limits"
 local spirv = require "shadelua.spirv"
 local targets = require "shadelua.targets"
 
@@ -32,26 +33,7 @@ targets.define("opengl", {
     "StorageBufferArrayDynamicIndexing", "StorageImageArrayDynamicIndexing", "DrawParameters", "SubgroupVoteKHR",
   },
   extensions = { "SPV_KHR_shader_draw_parameters", "SPV_KHR_subgroup_vote" },
-  limits = {
-    sets = 1,
-    push_bytes = 0,
-    uniform_bytes = 16384,
-    storage_bytes = 1 << 27,
-    shared_bytes = 32768,
-    attributes = 16,
-    streams = 16,
-    varyings = 15,
-    attachments = 8,
-    uniform_buffers = 14,
-    storage_buffers = 8,
-    textures = 16,
-    samplers = 16,
-    images = 8,
-    workgroup_x = 1024,
-    workgroup_y = 1024,
-    workgroup_z = 64,
-    workgroup_invocations = 1024,
-  },
+  limits = limits { sets = 1, push_bytes = 0, storage_bytes = 1 << 27, samplers = 16 },
   passes = vulkan.passes,
 
   compile = function(self, program)
@@ -65,10 +47,6 @@ targets.define("opengl", {
   -- The flip puts the top of the picture in row 0, which OpenGL calls the bottom.
   execution_modes = function(self, stage)
     return { stage == "fragment" and (self.flip_y and "OriginLowerLeft" or "OriginUpperLeft") or nil }
-  end,
-
-  front_face = function(self)
-    return self.flip_y and "cw" or "ccw"
   end,
 
   -- An array takes a binding point for each element. The writer refuses all that has none.

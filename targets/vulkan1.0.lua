@@ -47,4 +47,8 @@ targets.define("vulkan1.0", {
   compile = function(self, program)
     return spirv.write(program, self)
   end,
+  -- Vulkan judges winding with y down, which undoes the flip or a negative viewport.
+  front_face = function(self)
+    return "ccw"
+  end,
 })

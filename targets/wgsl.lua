@@ -56,9 +56,7 @@ targets.define("wgsl", {
   storage_layout = "std430",
   push_layout = "wgsl-uniform",
 
-  compile = function(self, program)
-    return printer.print(program, self.dialect)
-  end,
+  compile = printer.compile,
   features = printer.features,
   slot = slots.slot,
 })

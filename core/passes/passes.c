@@ -38,12 +38,6 @@ static PassSet with_companions(PassSet passes) {
     return wider == passes ? passes : with_companions(wider);
 }
 
-Pass pass_by_name(const char *name) {
-    Pass pass = 0;
-    while (pass < PASS_COUNT && strcmp(pass_names[pass], name) != 0) pass++;
-    return pass;
-}
-
 bool has_reference_parameters(const IrModule *module) {
     VEC_EACH (IrFunction *const, function, &module->functions) {
         VEC_EACH (IrValue *const, parameter, &(*function)->parameters) {

@@ -64,9 +64,6 @@ _Static_assert(PASS_COUNT < 64, "a PassSet has a bit for each pass");
 
 extern const char *const pass_names[PASS_COUNT];
 
-// PASS_COUNT if there is none of that name.
-Pass pass_by_name(const char *name);
-
 typedef struct Selection {
     const char *target, *family;
     // The entry points to keep, of the module's own. With none, all are kept; or a library's exports.

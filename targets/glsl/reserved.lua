@@ -1,5 +1,6 @@
 -- The keywords, reserved words, built-in functions and macros of every version of GLSL and GLSL ES. A function of
 -- the program may not share a built-in one's name in ES, and a variable would hide it.
+local lists = require "shadelua.lists"
 local WORDS = [[
   active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const continue default
   defined demote discard do double else enum extern external false filter fixed flat float for goto half highp if in
@@ -50,12 +51,7 @@ function reserved.is_in_family(name)
   if not name:find("[%d%u]") or name:find("_%d*$") then
     return false
   end
-  for _, pattern in ipairs(FAMILIES) do
-    if name:find(pattern) then
-      return true
-    end
-  end
-  return false
+  return lists.any_matches(FAMILIES, name)
 end
 
 return reserved

@@ -1,5 +1,6 @@
 -- The keywords, types, macros and intrinsic functions of FXC, DXC and glslang. A variable would hide an intrinsic, and
 -- a function would overload it.
+local lists = require "shadelua.lists"
 local WORDS = [[
   alignas alignof and auto break case catch cbuffer centroid char class column_major compile compile_fragment const
   const_cast constexpr continue decltype default defined delete discard do dynamic_cast else enum explicit export extern
@@ -77,12 +78,7 @@ function reserved.is_in_family(name)
   elseif SCALARS[name:match("^(.*)[1-4]x[1-4]$") or name:match("^(.*)[1-4]$")] or CASELESS[name:lower()] then
     return true
   end
-  for _, pattern in ipairs(FAMILIES) do
-    if name:find(pattern) then
-      return true
-    end
-  end
-  return false
+  return lists.any_matches(FAMILIES, name)
 end
 
 return reserved

@@ -1,4 +1,5 @@
 -- The names that C++ and Metal have taken.
+local lists = require "shadelua.lists"
 local names = {}
 
 -- Metal's functions that `#[op("msl", "core", NAME)]` may name, with their numbers of operands.
@@ -52,16 +53,8 @@ local MENTIONED = [[
 
 names.reserved = KEYWORDS .. MACROS .. MENTIONED
 
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch("%S+") do
-    set[word] = true
-  end
-  return set
-end
-
 -- The rest of the namespace `metal`. A local may hide one of these, but a name at file scope would be ambiguous.
-names.library = set_of [[
+names.library = lists.set_of [[
   access add_const add_pointer address array_ref atan2 atomic atomic_bool atomic_float atomic_thread_fence atomic_ulong
   bias bool_constant border_color command_buffer common_type compare_func component compute_command
   compute_pipeline_state conditional conditional_t conjunction coord cosh cull_mode decay declval depth_clip_mode
@@ -83,10 +76,10 @@ names.library = set_of [[
   unpack_unorm4x8_srgb_to_float unpack_unorm565_to_float visible_function_table void_t voted winding
 ]]
 
-local SCALARS = set_of "bool char uchar short ushort int uint long ulong llong ullong half bfloat float double"
-local LIMITED = set_of "CHAR SCHAR UCHAR SHRT USHRT INT UINT LONG ULONG LLONG ULLONG HALF BFLT FLT DBL"
-local LIMITS = set_of "MAX MIN DIG MANT_DIG DECIMAL_DIG MAX_10_EXP MAX_EXP MIN_10_EXP MIN_EXP RADIX EPSILON"
-local NUMBERS = set_of "E LOG2E LOG10E LN2 LN10 PI PI_2 PI_4 1_PI 2_PI 2_SQRTPI SQRT2 SQRT1_2"
+local SCALARS = lists.set_of "bool char uchar short ushort int uint long ulong llong ullong half bfloat float double"
+local LIMITED = lists.set_of "CHAR SCHAR UCHAR SHRT USHRT INT UINT LONG ULONG LLONG ULLONG HALF BFLT FLT DBL"
+local LIMITS = lists.set_of "MAX MIN DIG MANT_DIG DECIMAL_DIG MAX_10_EXP MAX_EXP MIN_10_EXP MIN_EXP RADIX EPSILON"
+local NUMBERS = lists.set_of "E LOG2E LOG10E LN2 LN10 PI PI_2 PI_4 1_PI 2_PI 2_SQRTPI SQRT2 SQRT1_2"
 
 ---Whether a name is an instruction, a type such as `packed_half3` or a macro such as `FLT_MAX` or `M_PI_F`.
 ---@param name string

@@ -1,4 +1,5 @@
 -- Questions about the statements and expressions of `program:tables()`.
+local breaks = require("shadelua.printer.blocks").breaks
 local tree = {}
 
 ---@class shadelua.shade.Node: shadelua.ir.Node
@@ -184,18 +185,6 @@ function tree.count_mentions(block)
     tree.each_operand(statement, count)
   end)
   return mentions
-end
-
----Whether a `break` leaves the loop or the switch that this is a block of.
----@param block shadelua.ir.Block
----@return boolean
-local function breaks(block)
-  for _, statement in ipairs(block) do
-    if statement.op == "break" or statement.op == "if" and (breaks(statement.body) or breaks(statement.otherwise)) then
-      return true
-    end
-  end
-  return false
 end
 
 ---Whether the checker can see that no path runs off the end of a block.

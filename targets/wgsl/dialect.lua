@@ -1,4 +1,5 @@
 -- WGSL as every browser takes it: no language extension is used, but for images that are read.
+local breaks = require("shadelua.printer.blocks").breaks
 local constants = require "shadelua.targets.wgsl.constants"
 local printer = require "shadelua.printer"
 local reserved = require "shadelua.targets.wgsl.reserved"
@@ -232,17 +233,6 @@ end
 
 -- Functions.
 
----@param block shadelua.ir.Block
----@return boolean
-local function may_break(block)
-  for _, node in ipairs(block) do
-    if node.op == "break" or node.op == "if" and (may_break(node.body) or may_break(node.otherwise)) then
-      return true
-    end
-  end
-  return false
-end
-
 -- WGSL sees into a `switch` too, and warns of a `return` that it knows is never reached.
 function Wgsl:plainly_returns(block)
   local last = block[#block]
@@ -252,7 +242,7 @@ function Wgsl:plainly_returns(block)
   end
   local has_default = false
   for _, arm in ipairs(last.arms) do
-    if may_break(arm.body) or not self:plainly_returns(arm.body) then
+    if breaks(arm.body) or not self:plainly_returns(arm.body) then
       return false
     end
     has_default = has_default or arm.default == true

@@ -81,6 +81,7 @@ describe("the layout file", function()
     for target, expected in pairs {
       vulkan = { true, "0..1", "ccw" },
       opengl = { true, "-1..1", "cw" },
+      [helpers.target { extends = "wgsl", flip_y = true }] = { true, "0..1", "cw" },
       [window] = { false, "-1..1", "ccw" },
     } do
       local tables = support.compile("vertex fun at() f32x4 { return f32x4(1); }", { target = target }).layout

@@ -1,9 +1,9 @@
 local cases = require "tests.builtins.cases.textures"
 local driver = require "tests.support.driver"
 local hlsl = require "tests.text.hlsl.on_vulkan"
-local numbers = require "tests.builtins.numbers"
 local shade = require "shadelua"
 local support = require "tests.support"
+local texture_results = require "tests.builtins.texture_results"
 
 local COVER = [[
 vertex fun cover(#[builtin("vertex_index")] corner: u32) f32x4 {
@@ -101,14 +101,8 @@ local function make_module(handles, list, stage)
     local role = ("#[%s(0, %d)]"):format(handle[2]:find("^Image") and "storage" or "sampler", binding)
     lines[#lines + 1] = ("%s %s var %s: %s;"):format(role, handle.count and "#[count(2)]" or "", handle[1], handle[2])
   end
-  lines[#lines + 1] = "fun evaluate(pixel: f32x2, keep: bool) { val uv = UV + pixel * f32x2(0.25, 0.5);"
-  for index, case in ipairs(list) do
-    local _, lanes = numbers.parse(case[2])
-    local as_floats = ("value as f32%s%s"):format(lanes > 1 and "x" .. lanes or "", (", 0"):rep(4 - lanes))
-    local line = "{ val value: %s = %s; if (keep) { results.values[%d] = f32x4(%s); } }"
-    lines[#lines + 1] = line:format(case[2], case[1], index - 1, as_floats)
-  end
-  return shade.parse(table.concat(lines, "\n") .. "}", { name = "test" })
+  lines[#lines + 1] = texture_results.evaluator(list)
+  return shade.parse(table.concat(lines, "\n"), { name = "test" })
 end
 
 local function check_results(pass, handles, list, go)
@@ -119,17 +113,7 @@ local function check_results(pass, handles, list, go)
   end
   go()
   pass:finish()
-  local faults = {}
-  for index, case in ipairs(list) do
-    local actual = { string.unpack(("f"):rep(#case - 2), results:bytes(16 * (index - 1))) }
-    for lane = 1, #case - 2 do
-      if not driver.near(actual[lane], case[lane + 2], 0.02, 0) then
-        faults[#faults + 1] = ("%s is %s"):format(case[1], table.concat(actual, ", ", 1, #case - 2))
-        break
-      end
-    end
-  end
-  assert(#faults == 0, table.concat(faults, "\n"))
+  texture_results.check(list, results:bytes())
 end
 
 -- GLSL ES has no 1D textures, and the cpu device no multisampled ones.

@@ -128,13 +128,13 @@ IrValue *lift_assemble(Reader *r, const Instruction *type, IrValue *const *parts
     return ir_append(r->b.block, value);
 }
 
-IrValue *lift_copy_logical(Reader *r, IrValue *value, const Instruction *from, const Instruction *to) {
+static IrValue *copy_logical(Reader *r, IrValue *value, const Instruction *from, const Instruction *to) {
     if (value->type == lift_type(r, to)) return value;
     IrValue **parts = room_for_parts(r, lift_type(r, from));
     uint32_t count = lift_member_count(r, from);
     for (uint32_t i = 0; i < count; i++) {
         IrValue *part = lift_member(r, value, from, i);
-        parts[i] = lift_copy_logical(r, part, lift_part_type(r, from, i), lift_part_type(r, to, i));
+        parts[i] = copy_logical(r, part, lift_part_type(r, from, i), lift_part_type(r, to, i));
     }
     return lift_assemble(r, to, parts, count);
 }
@@ -219,8 +219,8 @@ IrValue *lift_composite_operation(Reader *r, const Instruction *instruction) {
     case SpvOpTranspose: return lift_transpose(r, lift_operand(r, instruction, 0));
     case SpvOpCopyObject: return lift_operand(r, instruction, 0);
     case SpvOpCopyLogical:
-        return lift_copy_logical(r, lift_operand(r, instruction, 0), lift_type_of(r, lift_follow(r, instruction, 0)),
-                                 lift_type_of(r, instruction));
+        return copy_logical(r, lift_operand(r, instruction, 0), lift_type_of(r, lift_follow(r, instruction, 0)),
+                            lift_type_of(r, instruction));
     default: return NULL;
     }
 }

@@ -213,7 +213,6 @@ IrValue *lift_transpose(Reader *r, IrValue *value);
 IrValue *lift_member(Reader *r, IrValue *whole, const Instruction *type, uint32_t index);
 uint32_t lift_member_count(Reader *r, const Instruction *type);
 IrValue *lift_assemble(Reader *r, const Instruction *type, IrValue *const *parts, uint32_t count);
-IrValue *lift_copy_logical(Reader *r, IrValue *value, const Instruction *from, const Instruction *to);
 
 // Each of these gives NULL for an instruction that is none of its business.
 IrValue *lift_composite_operation(Reader *r, const Instruction *instruction); // composites.c

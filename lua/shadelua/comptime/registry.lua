@@ -1,13 +1,11 @@
 -- The hooks that have been defined.
 local arguments = require "shadelua.arguments"
+local lists = require "shadelua.lists"
 
 local registry = {}
 
 ---@type table<string, boolean>
-registry.RESERVED = {}
-for name in ("if else for while switch assert error warning print target option import embed type"):gmatch("%S+") do
-  registry.RESERVED[name] = true
-end
+registry.RESERVED = lists.set_of "if else for while switch assert error warning print target option import embed type"
 
 ---It gives a value, and perhaps that value's type as Shade spells it; or the text of declarations or statements.
 ---@alias shadelua.Hook fun(ctx: shadelua.HookContext, ...: any): any, string?

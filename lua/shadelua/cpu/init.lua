@@ -64,17 +64,6 @@ local function target_of(options)
   return targets.resolve(options.target or "cpu")
 end
 
----@param module shadelua.Module
----@param options shadelua.RunOptions
----@param name string
----@param ... any
----@return shadelua.Outcome
-function cpu.call(module, options, name, ...)
-  local checked, handle = functions.find(module, target_of(options), name, ...)
-  local value, text, type = run(checked, handle, options, true, ...)
-  return { value = value, text = text, type = type }
-end
-
 local CALL_OPTIONS = { "step_limit", "target", "variables" }
 
 ---@param options table

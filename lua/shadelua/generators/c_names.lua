@@ -1,4 +1,5 @@
 -- Identifiers that mean nothing else to C, to C++ or to their standard headers, whatever the source called a thing.
+local lists = require "shadelua.lists"
 local names = {}
 
 local RESERVED = {}
@@ -42,15 +43,7 @@ end
 ---@param name string
 ---@return boolean
 local function is_reserved(name)
-  if RESERVED[name] then
-    return true
-  end
-  for _, pattern in ipairs(PATTERNS) do
-    if name:find(pattern) then
-      return true
-    end
-  end
-  return false
+  return RESERVED[name] or lists.any_matches(PATTERNS, name)
 end
 
 ---A byte past ASCII is kept as its digits, so that names in another script stay apart.

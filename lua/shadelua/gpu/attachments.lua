@@ -1,6 +1,7 @@
 -- What a render pass draws to: its textures, how they start, and where their samples are averaged.
 local Texture = require "shadelua.gpu.texture"
 local formats = require "shadelua.gpu.formats"
+local lists = require "shadelua.lists"
 local misuse = require "shadelua.gpu.misuse"
 local object = require "shadelua.gpu.object"
 local pass = require "shadelua.gpu.pass"
@@ -26,7 +27,7 @@ local function check_attachment(self, texture, what, is_depth)
     misuse.raise("%s must be a 2d texture with one level, in %s", what, format)
   elseif texture.width ~= first.width or texture.height ~= first.height or texture.samples ~= first.samples then
     misuse.raise("%s must have the size and samples of the first", what)
-  elseif misuse.is_among(texture, self.colors) then
+  elseif lists.has(self.colors, texture) then
     misuse.raise("%s is already an attachment of the pass", what)
   end
   pass.use(self, texture, what)

@@ -1,6 +1,7 @@
 -- The errors that a script gets for asking the wrong thing of a device, and the checks of arguments that raise them.
 local arguments = require "shadelua.arguments"
 local errors = require "shadelua.errors"
+local lists = require "shadelua.lists"
 
 local misuse = {}
 
@@ -94,23 +95,11 @@ function misuse.flag(value, what)
 end
 
 ---@param value any
----@param names any[]
----@return boolean
-function misuse.is_among(value, names)
-  for _, name in ipairs(names) do
-    if name == value then
-      return true
-    end
-  end
-  return false
-end
-
----@param value any
 ---@param what string
 ---@param choices string[]
 ---@return any value
 function misuse.choice(value, what, choices)
-  if not misuse.is_among(value, choices) then
+  if not lists.has(choices, value) then
     misuse.raise("%s must be one of %s, not %s", what, misuse.list(choices), misuse.describe(value))
   end
   return value
@@ -127,7 +116,7 @@ function misuse.options(options, what, names)
   end
   local unknown = {}
   for key in pairs(options or {}) do
-    unknown[#unknown + 1] = not misuse.is_among(key, names) and misuse.describe(key) or nil
+    unknown[#unknown + 1] = not lists.has(names, key) and misuse.describe(key) or nil
   end
   table.sort(unknown, arguments.precedes)
   if unknown[1] then

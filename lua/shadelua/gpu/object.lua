@@ -1,6 +1,7 @@
 -- What a device and the things that it makes have in common: a class, a facade, an owner, and being closed.
 local errors = require "shadelua.errors"
 local facade = require "shadelua.facade"
+local lists = require "shadelua.lists"
 local misuse = require "shadelua.gpu.misuse"
 
 local object = {}
@@ -62,7 +63,7 @@ function object.show(class, fields, methods)
     return object.outer(index(self, key))
   end
   function metatable:__newindex(key, value)
-    if misuse.is_among(key, fields) then
+    if lists.has(fields, key) then
       misuse.raise("a %s's %s cannot be changed", class.noun, misuse.describe(key))
     end
     rawset(self, key, value)

@@ -2,6 +2,7 @@
 local Slot = require "shadelua.gpu.slot"
 local Type = require "shadelua.type"
 local glsl = require "shadelua.gpu.glsl"
+local lists = require "shadelua.lists"
 local misuse = require "shadelua.gpu.misuse"
 local resources = require "shadelua.pipeline.resources"
 
@@ -21,16 +22,6 @@ local pipeline = {}
 ---@field request shadelua.driver.Pipeline
 
 pipeline.OPTIONS = { "clamp_indices", "constants", "optimize", "target", "warn" }
-
--- The limits that each kind of descriptor counts against.
-local COUNTS_AS = {
-  uniform = { "uniform_buffers" },
-  storage = { "storage_buffers" },
-  texture = { "textures" },
-  sampler = { "samplers" },
-  combined = { "textures", "samplers" },
-  image = { "images" },
-}
 
 ---@param self shadelua.gpu.Pipeline
 ---@param limit string
@@ -142,7 +133,7 @@ local function check_descriptor(self, slot, counts)
   local title = slot:title()
   if slot.count == 0 then
     misuse.unsupported("descriptor-indexing", "%s has no bound; a device needs one, as in #[count(8)]", title)
-  elseif not COUNTS_AS[slot.kind] or misuse.is_among(slot.types[slot.type].dimension, { "rect", "buffer" }) then
+  elseif not resources.COUNTS_AS[slot.kind] or lists.has({ "rect", "buffer" }, slot.types[slot.type].dimension) then
     misuse.unsupported(slot.type, "%s is a %s, which a device has nothing to bind to", title, slot.type)
   end
   for _, unit in ipairs(slot.units or { slot }) do
@@ -150,7 +141,7 @@ local function check_descriptor(self, slot, counts)
     pipeline.check_limit(self, unit.kind .. "_bindings", unit.binding + slot.count, title)
   end
   pipeline.check_limit(self, slot.kind .. "_bytes", slot.types[slot.type].size or 0, title)
-  for _, limit in ipairs(COUNTS_AS[slot.kind]) do
+  for _, limit in ipairs(resources.COUNTS_AS[slot.kind]) do
     counts[limit] = (counts[limit] or 0) + slot.count
     pipeline.check_limit(self, limit, counts[limit], title)
   end
@@ -214,7 +205,7 @@ end
 local function request_constants(self, values)
   local names, setter_of = {}, {}
   for _, constant in ipairs(self.layout.spec) do
-    names[#names + 1] = not misuse.is_among(constant.name, names) and constant.name or nil
+    names[#names + 1] = not lists.has(names, constant.name) and constant.name or nil
   end
   values = misuse.options(values, ("`constants` of '%s'"):format(self.name), names)
   for _, constant in ipairs(self.layout.spec) do

@@ -2,6 +2,7 @@
 local Buffer = require "shadelua.gpu.buffer"
 local RenderPipeline = require "shadelua.gpu.render_pipeline"
 local attachments = require "shadelua.gpu.attachments"
+local lists = require "shadelua.lists"
 local misuse = require "shadelua.gpu.misuse"
 local object = require "shadelua.gpu.object"
 local pass = require "shadelua.gpu.pass"
@@ -40,7 +41,7 @@ local function check_filled(self, filled, counts)
   if stream and filled.bound.size // stream.stride < counts[stream.step] then
     local held = filled.bound.size // stream.stride
     misuse.raise("%s holds %d elements, and the draw needs %d", slot:title(), held, counts[stream.step])
-  elseif texture and (texture == self.depth or misuse.is_among(texture, self.colors)) then
+  elseif texture and (texture == self.depth or lists.has(self.colors, texture)) then
     misuse.raise("the texture for %s is also an attachment of the pass", slot:title())
   end
 end

@@ -3,6 +3,7 @@ local Sampler = require "shadelua.gpu.sampler"
 local Slot = require "shadelua.gpu.slot"
 local blend = require "shadelua.gpu.blend"
 local formats = require "shadelua.gpu.formats"
+local lists = require "shadelua.lists"
 local misuse = require "shadelua.gpu.misuse"
 local object = require "shadelua.gpu.object"
 local pipeline = require "shadelua.gpu.pipeline"
@@ -35,7 +36,7 @@ local function request_state(self, options)
   request.depth_write = misuse.flag(options.depth_write, "`depth_write`") ~= false
   self.needs_depth = options.depth_compare ~= nil or options.depth_write == true
   self.blends = blend.read(options.blend, self.device.limits.attachments)
-  if request.primitive == "points" and not misuse.is_among("point_size", vertex.built_ins) then
+  if request.primitive == "points" and not lists.has(vertex.built_ins, "point_size") then
     misuse.raise("to draw points, '%s' must write the built-in 'point_size'", vertex.name)
   end
   for _, output in ipairs(vertex.outputs) do

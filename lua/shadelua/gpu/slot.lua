@@ -4,6 +4,7 @@ local Sampler = require "shadelua.gpu.sampler"
 local Texture = require "shadelua.gpu.texture"
 local Type = require "shadelua.type"
 local formats = require "shadelua.gpu.formats"
+local lists = require "shadelua.lists"
 local misuse = require "shadelua.gpu.misuse"
 local object = require "shadelua.gpu.object"
 
@@ -262,7 +263,7 @@ function Slot:accept(device, given)
   local is_list = type(given.value) == "table" and not getmetatable(given.value)
   if self.count > 1 and not (is_list and #given.value == self.count) then
     misuse.raise("%s takes a list of %d resources", self:title(), self.count)
-  elseif given.extra ~= nil and misuse.is_among(self.kind, { "texture", "image", "sampler" }) then
+  elseif given.extra ~= nil and lists.has({ "texture", "image", "sampler" }, self.kind) then
     misuse.raise("%s takes no offset or sampler, but was given %s", self:title(), misuse.describe(given.extra))
   end
   local values, bound = is_list and #given.value == self.count and given.value or { given.value }, {}

@@ -2,6 +2,7 @@
 local Module = require "shadelua.module"
 local Pipeline = require "shadelua.pipeline"
 local errors = require "shadelua.errors"
+local lists = require "shadelua.lists"
 local misuse = require "shadelua.gpu.misuse"
 local targets = require "shadelua.targets.registry"
 
@@ -28,7 +29,7 @@ local stage = {}
 function stage.find_target(device, wanted)
   local target = targets.resolve(wanted)
   local base = target --[[@as shadelua.Target?]]
-  while base and not misuse.is_among(base.name, device.targets) do
+  while base and not lists.has(device.targets, base.name) do
     base = base.extends and targets.find(base.extends)
   end
   local newest = targets.find(device.targets[#device.targets])

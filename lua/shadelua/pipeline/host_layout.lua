@@ -2,7 +2,7 @@
 local arguments = require "shadelua.arguments"
 local core = require "shadelua.core"
 local errors = require "shadelua.errors"
-local resources = require "shadelua.pipeline.resources"
+local lists = require "shadelua.lists"
 local stages = require "shadelua.pipeline.stages"
 
 local host_layout = {}
@@ -40,7 +40,7 @@ local INTEGERS = { "set", "binding", "count", "size" }
 ---@param what string
 ---@param noun string
 local function expect_one_of(value, choices, what, noun)
-  if value ~= nil and not resources.holds(choices, value) then
+  if value ~= nil and not lists.has(choices, value) then
     local message = ("%s cannot be %s"):format(what, arguments.describe(value))
     arguments.refuse(message, arguments.suggest(value, choices, noun))
   end
@@ -86,7 +86,7 @@ local function of_list(list, title)
     -- A row of a layout file has more to it, and its `type` may be named for another module.
     local is_of_layout = given.entries ~= nil
     for _, key in ipairs(arguments.sorted_keys(given)) do
-      if not (is_of_layout or resources.holds(FIELDS, key)) then
+      if not (is_of_layout or lists.has(FIELDS, key)) then
         arguments.refuse(("%s has no field `%s`"):format(row.origin, key), arguments.suggest(key, FIELDS, "fields"))
       end
     end

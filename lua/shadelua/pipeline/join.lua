@@ -1,6 +1,6 @@
 -- Makes one interface of the parts of a pipeline.
+local lists = require "shadelua.lists"
 local merge = require "shadelua.layout.merge"
-local resources = require "shadelua.pipeline.resources"
 local stages = require "shadelua.pipeline.stages"
 local types = require "shadelua.pipeline.types"
 
@@ -9,7 +9,7 @@ local join = {}
 ---@param list any[]
 ---@param item any
 local function add_once(list, item)
-  if not resources.holds(list, item) then
+  if not lists.has(list, item) then
     list[#list + 1] = item
   end
 end
@@ -43,7 +43,7 @@ local function find_alike(earlier, row, part)
   for _, other in ipairs(earlier) do
     local is_alike = are_namesakes(other, row) and other.kind == row.kind and other.count == row.count
     -- Two that one part holds stay two, for `binding-conflict` to see.
-    if is_alike and not resources.holds(part.tables.bindings, other) then
+    if is_alike and not lists.has(part.tables.bindings, other) then
       if types.are_identical(part.tables.types, other.type, row.type) then
         return other
       end
@@ -108,7 +108,7 @@ local function listed_bindings(parts, entries, part_of)
   for index, row in ipairs(all) do
     row.stages = {}
     for _, entry in ipairs(entries) do
-      if resources.holds(row.entries, entry.name) and resources.holds(part_of[entry].tables.bindings, row) then
+      if lists.has(row.entries, entry.name) and lists.has(part_of[entry].tables.bindings, row) then
         table.insert(row.stages, entry.stage)
       end
     end

@@ -1,17 +1,16 @@
 -- What the checks share: naming stages and resources, and telling which meet.
+local lists = require "shadelua.lists"
 local resources = {}
 
----@param list any[]
----@param item any
----@return boolean
-function resources.holds(list, item)
-  for index = 1, #list do
-    if list[index] == item then
-      return true
-    end
-  end
-  return false
-end
+-- The limits that each kind of descriptor counts against.
+resources.COUNTS_AS = {
+  uniform = { "uniform_buffers" },
+  storage = { "storage_buffers" },
+  texture = { "textures" },
+  sampler = { "samplers" },
+  combined = { "textures", "samplers" },
+  image = { "images" },
+}
 
 ---Whether a name, or any part of a path, is one that we made up for SPIR-V that has none: `_19`, `_m0`.
 ---@param name string
@@ -43,9 +42,9 @@ end
 ---@return boolean
 function resources.reaches(entry, binding)
   if binding.stages then
-    return resources.holds(binding.stages, entry.stage)
+    return lists.has(binding.stages, entry.stage)
   end
-  return resources.holds(binding.entries, entry.name)
+  return lists.has(binding.entries, entry.name)
 end
 
 ---The first entry point that reaches both.

@@ -1,16 +1,9 @@
 -- Expressions. Each is spelled as its text and its outermost operator, which decides whether it needs brackets: nil
 -- for a name, a call or a selection; "unary"; a binary operator's symbol; or "?" for anything looser.
+local lists = require "shadelua.lists"
 
 ---@class shadelua.Printer
 local Printer = {}
-
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch("%S+") do
-    set[word] = true
-  end
-  return set
-end
 
 -- For each operator, those that may stand bare on its left and on its right. It is WGSL's rule, which every C-like
 -- language reads the same way, and which asks for brackets just where a reader of C wants them.
@@ -28,7 +21,7 @@ for symbols, sides in pairs {
   ["?"] = { "< <= > >= == != && ||", "* / % + - << >> & | ^ < <= > >= == != && ||" },
 } do
   for symbol in symbols:gmatch("%S+") do
-    BARE[symbol] = { [false] = set_of("unary " .. sides[1]), [true] = set_of("unary " .. sides[2]) }
+    BARE[symbol] = { [false] = lists.set_of("unary " .. sides[1]), [true] = lists.set_of("unary " .. sides[2]) }
   end
 end
 

@@ -1,19 +1,8 @@
 -- A whole file: what is in it, what each thing is called, and its order.
+local lists = require "shadelua.lists"
 
 ---@class shadelua.Printer
 local Printer = {}
-
----@param list any[]
----@param wanted any
----@return boolean
-local function holds(list, wanted)
-  for _, item in ipairs(list) do
-    if item == wanted then
-      return true
-    end
-  end
-  return false
-end
 
 ---The row of the layout's `bindings` for a resource. One that a pass made has none until the dialect adds it.
 ---@param global shadelua.ir.Global
@@ -27,7 +16,7 @@ function Printer:binding(global)
     if (row.module == global.module or row.modules) and row.set == global.set and row.binding == global.binding then
       -- Parameters of two stages may differ in their type alone.
       local user = self.users[global]
-      if user and holds(row.entries, user.name) then
+      if user and lists.has(row.entries, user.name) then
         return row
       end
       found = found or row
@@ -100,7 +89,7 @@ local function name_bindings(self)
     self.bindings_by_name[row.name], namesakes[#namesakes + 1] = namesakes, row
   end
   for _, row in ipairs(self.program:bindings()) do
-    if not (alone and row.entries[1] and not holds(row.entries, alone)) and not row.added then
+    if not (alone and row.entries[1] and not lists.has(row.entries, alone)) and not row.added then
       self:name_binding(row)
     end
   end

@@ -1,8 +1,9 @@
 -- The shared printer of C-like languages. A dialect is this class with some of its data and methods replaced.
-local arguments = require "shadelua.arguments"
-local capabilities = require "shadelua.printer.capabilities"
 local Namer = require "shadelua.printer.namer"
 local Program = require "shadelua.program"
+local arguments = require "shadelua.arguments"
+local capabilities = require "shadelua.printer.capabilities"
+local lists = require "shadelua.lists"
 local spelling = require "shadelua.printer.spelling"
 
 local printer = {
@@ -84,13 +85,7 @@ printer.base = Printer
 ---@return boolean
 function Printer:is_reserved(name)
   local dialect = getmetatable(self)
-  if not dialect.reserved_words then
-    local words = {}
-    for word in dialect.reserved:gmatch("%S+") do
-      words[word] = true
-    end
-    dialect.reserved_words = words
-  end
+  dialect.reserved_words = dialect.reserved_words or lists.set_of(dialect.reserved)
   return dialect.reserved_words[name] == true
 end
 
@@ -186,6 +181,14 @@ function printer.print(program, dialect)
   end, self.reserved_prefixes)
   features_of[program] = self.features
   return self:print()
+end
+
+---Serves as the `compile` of a target that has a `dialect`.
+---@param target { dialect: shadelua.Printer }
+---@param program shadelua.Program
+---@return string
+function printer.compile(target, program)
+  return printer.print(program, target.dialect)
 end
 
 ---The device features that a printed program needs. It serves as a target's `features`.

@@ -1,11 +1,12 @@
 -- Colours Shade, and well enough what the targets print.
+local lists = require "shadelua.lists"
 local tokens = require "shadelua.repl.tokens"
 
-local KEYWORDS = tokens.set [[
+local KEYWORDS = lists.set_of [[
   as break case continue def default discard else enum false for fun if in pub rec return switch true use val var while
   compute const constant device fn fragment instance kernel layout let loop out static struct uniform using vertex
 ]]
-local TYPES = tokens.set "bool double float half int uint void"
+local TYPES = lists.set_of "bool double float half int uint void"
 local TYPE_PATTERNS = {
   "^[fiu]%d%d[x%d]*$", "^boolx?%d$", "^[biud]?vec%d%a?$", "^d?mat%d[x%d]*%a?$", "^float%d[x%d]*$", "^u?int%d$",
 }

@@ -1,4 +1,5 @@
 -- Splits Shade text into declarations, statements and expressions, each of which remembers where it was written.
+local lists = require "shadelua.lists"
 local tokens = require "shadelua.repl.tokens"
 
 local items = {}
@@ -25,12 +26,12 @@ local items = {}
 ---@field doc string[] the lines of its `///` comment
 ---@field is_decorated boolean
 
-local DECLARATIONS = tokens.set "use val var fun rec enum def"
-local STATEMENTS = tokens.set "if else while for switch break continue return discard $for $else {"
-local ENDS_WITH_BLOCK = tokens.set "fun rec enum if else while for switch $if $else $for {"
-local STAGES = tokens.set "vertex fragment pixel compute"
-local ASSIGNMENTS = tokens.set "= += -= *= /= %= &= |= ^= <<= >>="
-local ELSES = tokens.set "else $else"
+local DECLARATIONS = lists.set_of "use val var fun rec enum def"
+local STATEMENTS = lists.set_of "if else while for switch break continue return discard $for $else {"
+local ENDS_WITH_BLOCK = lists.set_of "fun rec enum if else while for switch $if $else $for {"
+local STAGES = lists.set_of "vertex fragment pixel compute"
+local ASSIGNMENTS = lists.set_of "= += -= *= /= %= &= |= ^= <<= >>="
+local ELSES = lists.set_of "else $else"
 local NOTHING = { text = "", depth = 0 }
 
 ---@param code shadelua.repl.Token[]

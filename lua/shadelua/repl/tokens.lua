@@ -81,14 +81,4 @@ function tokens.of(text, bookmark)
   return list, is_in_comment or #awaited > 0 and not is_mismatched
 end
 
----@param words string separated by spaces
----@return table<string, boolean>
-function tokens.set(words)
-  local set = {}
-  for word in words:gmatch("%S+") do
-    set[word] = true
-  end
-  return set
-end
-
 return tokens

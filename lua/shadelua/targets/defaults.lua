@@ -50,9 +50,10 @@ function defaults:disassemble(code)
   return self.family == "spirv" and require("shadelua.spirv").disassemble(code) or code
 end
 
+---Negating y mirrors each triangle.
 ---@return "cw"|"ccw"
 function defaults:front_face()
-  return "ccw"
+  return self.flip_y and "cw" or "ccw"
 end
 
 ---@param set integer

@@ -1,6 +1,7 @@
 -- The members that a target may have, and how each is checked.
 local arguments = require "shadelua.arguments"
 local core = require "shadelua.core"
+local lists = require "shadelua.lists"
 local slots = require "shadelua.targets.slots"
 
 local members = {}
@@ -52,23 +53,11 @@ local STORAGE_LAYOUTS = { "std430", "metal", "scalar" }
 local BLOCK_LAYOUTS = { "std140", "wgsl-uniform", "cbuffer", table.unpack(STORAGE_LAYOUTS) }
 local ENVIRONMENTS = { "vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "vulkan1.4", "opengl4.5" }
 
----@param value any
----@param names string[]
----@return boolean
-local function is_among(value, names)
-  for _, name in ipairs(names) do
-    if name == value then
-      return true
-    end
-  end
-  return false
-end
-
 ---@param choices string[]
 ---@return function check
 local function one_of(choices)
   return function(value)
-    if is_among(value, choices) then
+    if lists.has(choices, value) then
       return value
     end
     return nil, "cannot be " .. arguments.describe(value), "it is one of " .. arguments.list(choices)
@@ -116,7 +105,7 @@ end
 function members.list_of(names, noun)
   return function(list)
     for _, name in ipairs(list) do
-      if not is_among(name, names) then
+      if not lists.has(names, name) then
         local problem = ("lists %s, which does not exist"):format(arguments.describe(name))
         return nil, problem, arguments.suggest(name, names, noun)
       end
@@ -133,7 +122,7 @@ end
 local function map_of(keys, noun, wanted, accepts)
   return function(map)
     for _, key in ipairs(arguments.sorted_keys(map)) do
-      if not is_among(key, keys) then
+      if not lists.has(keys, key) then
         return nil, ("has `%s`, which does not exist"):format(key), arguments.suggest(key, keys, noun)
       elseif not accepts(map[key]) then
         return nil, ("needs %s for `%s`, not %s"):format(wanted, key, arguments.describe(map[key]))

@@ -3,7 +3,7 @@ local backend = require "tests.text.backends.wgsl"
 local cases = require "tests.builtins.cases.textures"
 local driver = require "tests.support.driver"
 local helpers = require "tests.text.wgsl.helpers"
-local numbers = require "tests.builtins.numbers"
+local texture_results = require "tests.builtins.texture_results"
 
 local TEXELS = {
   rgba32float = helpers.floats,
@@ -68,29 +68,13 @@ local function check(list, stages, request)
     local line = ("#[%s(0, %d)] var %s: %s;"):format(role, binding, handle[1], handle[2])
     lines[#lines + 1] = not handle.count and line or nil
   end
-  lines[#lines + 1] = "fun evaluate(pixel: f32x2, keep: bool) { val uv = UV + pixel * f32x2(0.25, 0.5);"
-  for index, case in ipairs(list) do
-    local _, lanes = numbers.parse(case[2])
-    local as_floats = ("value as f32%s%s"):format(lanes > 1 and "x" .. lanes or "", (", 0"):rep(4 - lanes))
-    local line = "{ val value: %s = %s; if (keep) { results.values[%d] = f32x4(%s); } }"
-    lines[#lines + 1] = line:format(case[2], case[1], index - 1, as_floats)
-  end
-  local result, resources = helpers.accepted(table.concat(lines, "\n") .. "}"), { results = ("\255"):rep(16 * #list) }
+  lines[#lines + 1] = texture_results.evaluator(list)
+  local result, resources = helpers.accepted(table.concat(lines, "\n")), { results = ("\255"):rep(16 * #list) }
   for _, row in ipairs(result.layout.bindings) do
     resources[row] = row.entries[1] and not row.webgpu.buffer and resource_for(row) or nil
   end
   request.features = { "float32-filterable" }
-  local results, faults = backend.execute(result, request, resources).results, {}
-  for index, case in ipairs(list) do
-    local actual = { ("ffff"):unpack(results, 16 * index - 15) }
-    for lane = 1, #case - 2 do
-      if not driver.near(actual[lane], case[lane + 2], 0.02, 0) then
-        faults[#faults + 1] = ("%s is %s"):format(case[1], table.concat(actual, ", ", 1, #case - 2))
-        break
-      end
-    end
-  end
-  assert(#faults == 0, table.concat(faults, "\n"))
+  texture_results.check(list, backend.execute(result, request, resources).results)
 end
 
 -- `own` and those of `list` that WebGPU can do, and that need no drawing to prepare.

@@ -1,17 +1,8 @@
 -- Rewrites the words of OpenGL, ES and WebGL GLSL of any version as GLSL 4.50 has them.
+local set_of = require("shadelua.lists").set_of
 local PREFIX = require("shadelua.foreign.glsl.log").PREFIX
 
 local modernize = {}
-
----@param words string
----@return table<string, true>
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch("%S+") do
-    set[word] = true
-  end
-  return set
-end
 
 -- Extensions that 4.50 has in its core. glslang does not know them all.
 local CORE_EXTENSIONS = set_of [[GL_OES_standard_derivatives GL_EXT_frag_depth GL_EXT_shader_texture_lod

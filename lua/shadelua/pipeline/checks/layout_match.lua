@@ -1,6 +1,7 @@
 -- `layout-match`: the pipeline does not fit the `layout` given to it. The layout may hold more than the pipeline needs.
 local bytes = require "shadelua.pipeline.bytes"
 local checks = require "shadelua.checks"
+local lists = require "shadelua.lists"
 local resources = require "shadelua.pipeline.resources"
 local types = require "shadelua.pipeline.types"
 
@@ -62,7 +63,7 @@ local function find_fault(all, binding, row)
     return ("allows only `%s`, and it needs `%s`"):format(row.access, binding.access)
   end
   for _, kind in ipairs(row.stages and binding.stages or {}) do
-    if not resources.holds(row.stages, kind) then
+    if not lists.has(row.stages, kind) then
       return ("does not show it to the %s stage"):format((kind:gsub("_", " ")))
     end
   end

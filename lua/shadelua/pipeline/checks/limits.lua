@@ -8,15 +8,6 @@ local types = require "shadelua.pipeline.types"
 
 local BYTES = { push = "push_bytes", uniform = "uniform_bytes", storage = "storage_bytes" }
 
-local COUNTS_AS = {
-  uniform = { "uniform_buffers" },
-  storage = { "storage_buffers" },
-  texture = { "textures" },
-  sampler = { "samplers" },
-  combined = { "textures", "samplers" },
-  image = { "images" },
-}
-
 ---@param report shadelua.Report
 ---@param target shadelua.Target
 ---@return shadelua.Gauge
@@ -57,7 +48,7 @@ local function check_descriptors(pipeline, gauge, entry)
   for _, binding in ipairs(pipeline.bindings) do
     -- What a target split or joined is counted as the source has it.
     local counts = resources.reaches(entry, binding) and not binding.added
-    for _, limit in ipairs(counts and COUNTS_AS[binding.kind] or {}) do
+    for _, limit in ipairs(counts and resources.COUNTS_AS[binding.kind] or {}) do
       limits[#limits + 1] = not totals[limit] and limit or nil
       totals[limit], latest[limit] = (totals[limit] or 0) + binding.count, binding
     end
