@@ -118,7 +118,7 @@ end
 
 -- An input that is read for nothing needs no statement, unless naming it is what asks for shading by sample.
 function Glsl:statement(node)
-  local idle = node.op == "load" and node.unused and not node.name and node[1] --[[@as shadelua.ir.Global]]
+  local idle = node.unused and node.op == "load" and not node.name and node[1] --[[@as shadelua.ir.Global]]
   if not (idle and idle.role == "input" and idle.built_in ~= "sample_index" and idle.sampling ~= "sample") then
     base.statement(self, node)
   end
@@ -138,14 +138,17 @@ end
 ---@param type shadelua.ir.Type
 ---@return string?
 function Glsl:row_of(type)
-  local row = self.version < 310 and type.kind == "array" and type.element.kind == "array" and type.element
-  return row and self:once(row, "Row_" .. row.name, function(name)
+  local row = type.element
+  if not (row and row.length and self.version < 310) then
+    return nil
+  end
+  return self:once(row, "Row_" .. row.name, function(name)
     self:declare(("struct %s { %s; };"):format(name, self:declaration(row, "items")))
-  end) or nil
+  end)
 end
 
 function Glsl:declaration(type, name)
-  local row = self:row_of(type)
+  local row = type.length and self:row_of(type)
   return row and ("%s %s[%d]"):format(row, name, type.length) or base.declaration(self, type, name)
 end
 

@@ -16,6 +16,7 @@ local base = printer.base
 ---@field rows table<shadelua.ir.Global, shadelua.Binding> of the layout, for each resource
 ---@field asserted table<shadelua.ir.Type, true>
 ---@field has_coherent? boolean
+---@field barrier? string the call that each is spelled as
 local Msl = printer.dialect {
   needed_passes = { "split-globals", "split-samplers", "split-varyings", "explicit-padding", "use-stand-ins" },
   reserved = names.reserved,

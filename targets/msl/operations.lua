@@ -65,8 +65,10 @@ for op, symbol in pairs { shift_left = "<<", shift_right = ">>" } do
   operations[op] = { i64 = wide, u64 = wide, default = symbol }
 end
 
+---@param p shadelua.msl.Printer
 function operations.barrier(p)
-  return ("threadgroup_barrier(%s)"):format(p:barrier_flags())
+  p.barrier = p.barrier or ("threadgroup_barrier(%s)"):format(p:barrier_flags())
+  return p.barrier
 end
 
 -- Atomics. Memory keeps its plain types, which have the size and alignment of the atomic ones.

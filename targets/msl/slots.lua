@@ -22,8 +22,17 @@ local TABLES = {
 ---@field set integer
 ---@field binding integer
 ---@field count integer
----@field entries string[] that reach any of them
+---@field entries table<integer|string, string|true> those that reach any of them, as a list and as a set
 ---@field slot? integer
+
+---A combined handle stands for its sampler too, which may not be listed yet.
+---@param resource shadelua.Binding
+---@param slot_table table
+---@return string? source its set and binding, if it takes slots of that table
+local function source_in(resource, slot_table)
+  local is_member = TABLES[resource.kind] == slot_table or resource.kind == "combined" and slot_table == SAMPLERS
+  return is_member and resource.set and resource.set .. " " .. resource.binding or nil
+end
 
 ---@param target shadelua.Target
 ---@param slot_table table
@@ -33,17 +42,17 @@ local TABLES = {
 local function gather_claims(target, slot_table, bindings)
   local claims, by_place, by_source = {}, {}, {}
   for _, resource in ipairs(bindings) do
-    -- A combined handle stands for its sampler too, which may not be listed yet.
-    local is_member = TABLES[resource.kind] == slot_table or resource.kind == "combined" and slot_table == SAMPLERS
-    if is_member and resource.set then
+    local source = source_in(resource, slot_table)
+    if source then
       local set, binding = target:descriptor_binding(resource.set, resource.binding)
       local place = set .. " " .. binding
       local claim = by_place[place] or { set = set, binding = binding, count = 1, entries = {} }
       claims[#claims + 1] = not by_place[place] and claim or nil
-      local entries = resource.entries or {}
       claim.count = math.max(claim.count, resource.count or 1)
-      table.move(entries, 1, #entries, #claim.entries + 1, claim.entries)
-      by_place[place], by_source[resource.set .. " " .. resource.binding] = claim, claim
+      for _, entry in ipairs(resource.entries or {}) do
+        claim.entries[#claim.entries + 1], claim.entries[entry] = entry, true
+      end
+      by_place[place], by_source[source] = claim, claim
     end
   end
   table.sort(claims, function(a, b)
@@ -123,6 +132,60 @@ local function pack(claims, size)
   end
 end
 
+---The slots of one table, shared out among the first `count` of a list of bindings.
+---@class shadelua.msl.Plan
+---@field target shadelua.Target
+---@field count integer
+---@field by_source table<string, shadelua.msl.Claim>
+
+---@type table<shadelua.Binding[], table<table, shadelua.msl.Plan>> by the list, and then by the table
+local plans = setmetatable({}, { __mode = "k" })
+
+---Whether a resource claims nothing that a plan has not allowed for.
+---@param plan shadelua.msl.Plan
+---@param resource shadelua.Binding
+---@param slot_table table
+---@return boolean
+local function allows_for(plan, resource, slot_table)
+  local source = source_in(resource, slot_table)
+  local claim = plan.by_source[source]
+  if not claim then
+    return not source
+  end
+  for _, entry in ipairs(resource.entries or {}) do
+    if not claim.entries[entry] then
+      return false
+    end
+  end
+  return (resource.count or 1) <= claim.count
+end
+
+---Each resource of a compile is asked about in turn, and one plan answers for them all.
+---@param target shadelua.Target
+---@param slot_table table
+---@param resource shadelua.Binding
+---@param bindings shadelua.Binding[]
+---@return shadelua.msl.Plan
+local function plan_for(target, slot_table, resource, bindings)
+  local plan = plans[bindings] and plans[bindings][slot_table]
+  if plan and plan.target == target and plan.count <= #bindings and allows_for(plan, resource, slot_table) then
+    while bindings[plan.count + 1] and allows_for(plan, bindings[plan.count + 1], slot_table) do
+      plan.count = plan.count + 1
+    end
+    if plan.count == #bindings then
+      return plan
+    end
+  end
+  local claims, by_source = gather_claims(target, slot_table, { resource, table.unpack(bindings) })
+  if not spread(claims, slot_table) then
+    pack(claims, slot_table.size)
+  end
+  plan = { target = target, count = #bindings, by_source = by_source }
+  plans[bindings] = plans[bindings] or {}
+  plans[bindings][slot_table] = plan
+  return plan
+end
+
 ---@param bindings shadelua.Binding[] with the stage's earlier streams
 ---@param entry string
 ---@return integer?
@@ -157,11 +220,7 @@ function slots.slot(self, resource, bindings)
   elseif not resource.set then
     slot = resource.kind == "push" and PUSH or BUFFER_SIZES
   else
-    local claims, by_source = gather_claims(self, slot_table, { resource, table.unpack(bindings) })
-    if not spread(claims, slot_table) then
-      pack(claims, slot_table.size)
-    end
-    slot = by_source[resource.set .. " " .. resource.binding].slot
+    slot = plan_for(self, slot_table, resource, bindings).by_source[resource.set .. " " .. resource.binding].slot
   end
   return slot and { [slot_table.key] = slot }
 end

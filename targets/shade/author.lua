@@ -9,6 +9,12 @@ local Shade = {}
 ---@field files table<string, shadelua.shade.Line[]>
 ---@field lines shadelua.shade.Line[] of all the files
 ---@field numbers table<string, number> what each macro or constant stands for, if that is one literal
+---@field declarations? shadelua.shade.Declarations
+
+---By name, the indices in `lines` of those that look as if they declare it.
+---@class shadelua.shade.Declarations
+---@field records table<string, integer[]>
+---@field variables table<string, integer[]>
 
 ---@param literal string?
 ---@return number?
@@ -108,19 +114,57 @@ local function take_comments(lines, number)
   return comments, is_set_off
 end
 
----@param lines shadelua.shade.Line[]
+---@param index table<string, integer[]>
 ---@param name string
----@param ending string a pattern for what follows the name
----@param first integer
----@return integer?
-local function find_declaration(lines, name, ending, first)
-  local pattern = "[%w_}]%s*%f[%w_]" .. name:gsub("%W", "%%%0") .. "%s*" .. ending
-  for number = first, #lines do
-    local code = lines[number].code
-    if code:find(name, 1, true) and code:find(pattern) then
-      return number
+---@param number integer
+local function note_line(index, name, number)
+  index[name] = index[name] or {}
+  table.insert(index[name], number)
+end
+
+---Whether a word or a closing brace comes just before a place in a line, as a type does before a name.
+---@param code string
+---@param position integer
+---@return boolean
+local function follows_type(code, position)
+  repeat
+    position = position - 1
+  until position == 0 or code:find("^%S", position)
+  return position > 0 and code:find("^[%w_}]", position) ~= nil
+end
+
+---@param lines shadelua.shade.Line[]
+---@return shadelua.shade.Declarations
+local function find_declarations(lines)
+  local records, variables = {}, {}
+  for number, line in ipairs(lines) do
+    for start, name in line.code:gmatch("%f[%w_]()([%w_]+)%s*[;[=]") do
+      if follows_type(line.code, start) then
+        note_line(variables, name, number)
+      end
+    end
+    local start, name = line.code:match("%f[%w_]()([%w_]+)%s*{?%s*$")
+    if name and follows_type(line.code, start) then
+      note_line(records, name, number)
     end
   end
+  return { records = records, variables = variables }
+end
+
+---@param numbers integer[] in order
+---@param least integer
+---@return integer?
+local function first_from(numbers, least)
+  local low, high = 1, #numbers + 1
+  while low < high do
+    local middle = (low + high) // 2
+    if numbers[middle] < least then
+      low = middle + 1
+    else
+      high = middle
+    end
+  end
+  return numbers[low]
 end
 
 ---The comments about a GLSL variable, structure or member, whose lines SPIR-V does not record.
@@ -128,12 +172,13 @@ end
 ---@param record? string the structure that has it; or the name again, for the structure itself
 ---@return string[]
 function Shade:comments_about(name, record)
-  local lines = text_of(self).lines
-  local number = record and find_declaration(lines, record, "{?%s*$", 1)
+  local text = text_of(self)
+  text.declarations = text.declarations or find_declarations(text.lines)
+  local number = (text.declarations.records[record] or {})[1]
   if name ~= record then
-    number = find_declaration(lines, name, "[;[=]", number or 1)
+    number = first_from(text.declarations.variables[name] or {}, number or 1)
   end
-  return number and not lines[number].is_taken and take_comments(lines, number) or {}
+  return number and not text.lines[number].is_taken and take_comments(text.lines, number) or {}
 end
 
 ---The comments that a file opens with, which is where its licence is.

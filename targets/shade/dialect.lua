@@ -8,6 +8,8 @@ local tidy = require "shadelua.targets.shade.tidy"
 ---@field field_marks table<shadelua.ir.Field, string> the decorators that a signature puts on a field
 ---@field module_names table<shadelua.ir.Global, string> of the other globals
 ---@field mentioned table<shadelua.ir.Global, boolean> by those names
+---@field functions_used table<string, true> the built-in ones
+---@field declares_locations table<string, true> the roles of the module variables that have one
 ---@field types string[] declarations
 ---@field constants string[] likewise
 ---@field site { id?: integer, file?: string, line?: integer }
@@ -87,7 +89,9 @@ local function function_text(p, definition, entry)
     p:need_entry(entry)
     p:entry_point(entry)
   else
+    tidy(definition, p.module)
     p:define(definition)
+    definition.body = nil
   end
   p.namer:leave(scope)
   return table.concat(p.lines, "\n")
@@ -109,6 +113,22 @@ local function define_functions(p)
   return texts
 end
 
+---Finds what the stages' signatures and the names depend on. Bodies are dropped, to be made again in their turn.
+---@param p shadelua.shade.Printer
+local function survey(p)
+  p.functions_used, p.declares_locations = {}, {}
+  for _, global in ipairs(p.module.globals) do
+    p.declares_locations[global.role] = global.location and global.declared or p.declares_locations[global.role]
+  end
+  for _, definition in ipairs(p.module.functions) do
+    p:note_functions(definition.body or {})
+    definition.body = nil
+  end
+  for _, entry in ipairs(p.module.entries) do
+    tidy(entry.main, p.module)
+  end
+end
+
 function Shade:print()
   self.signatures, self.is_parameter, self.field_marks = {}, {}, {}
   self.module_names, self.mentioned, self.types, self.constants = {}, {}, {}, {}
@@ -117,11 +137,7 @@ function Shade:print()
       self.users[global] = self.users[global] or entry
     end
   end
-  for _, definition in ipairs(self.module.functions) do
-    if definition.body then
-      tidy(definition, self.module)
-    end
-  end
+  survey(self)
   self:plan_stages()
   self:name_module()
 

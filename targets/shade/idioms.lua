@@ -87,12 +87,13 @@ return function(body, module)
       join_lanes(node, module.lanes[node.type.scalar])
     end
   end
+  local function join_operand(operand)
+    if operand.op == "construct" and not operand.stands then
+      join(operand)
+    end
+  end
   tree.each_statement(body, function(statement)
-    tree.each_operand(statement, function(operand)
-      if not operand.stands then
-        join(operand)
-      end
-    end)
+    tree.each_operand(statement, join_operand)
     join(statement)
   end)
 end

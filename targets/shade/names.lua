@@ -32,24 +32,23 @@ local function with_rule(namer, is_reserved)
   return setmetatable({ legal = legal, is_reserved = is_reserved }, { __index = namer })
 end
 
----@param p shadelua.shade.Printer
----@return table<string, true>
-local function functions_used(p)
-  local used = {}
+---Notes the built-in functions that a body calls.
+---@param body shadelua.ir.Block
+function Shade:note_functions(body)
+  local used = self.functions_used
   local function note(node)
-    if not OPERATORS[node.op] then
-      used[p.function_name(node.op)] = true
-    elseif node.op == "constant" and node.type.class == "float" and not node.text then
+    local op = node.op
+    if not OPERATORS[op] then
+      used[self.function_name(op)] = true
+    elseif op == "constant" and not node.text and node.type.class == "float" then
       used.bitcast = true
     end
   end
-  for _, definition in ipairs(p.module.functions) do
-    tree.each_statement(definition.body or {}, function(statement)
-      note(statement)
-      tree.each_operand(statement, note)
-    end)
-  end
-  return used
+  tree.each_statement(body, function(statement)
+    statement.stands = true
+    note(statement)
+    tree.each_operand(statement, note)
+  end)
 end
 
 ---@param global shadelua.ir.Global
@@ -60,7 +59,7 @@ end
 
 ---Gives out the module's names: first those that a host knows things by.
 function Shade:name_module()
-  local used = functions_used(self)
+  local used = self.functions_used
   self.field_namer = with_rule(self.namer, function(name)
     return KEYWORDS[name] == true
   end)
@@ -69,10 +68,10 @@ function Shade:name_module()
     scalar = scalar:match("^(%w-)x[234]$") or scalar
     return KEYWORDS[name] or used[name] or SCALARS[scalar] or self.is_predeclared_handle(name)
   end)
-  local namer, names = self.namer, self.names
+  local namer, names, of_entries = self.namer, self.names, {}
   for _, entry in ipairs(self.module.entries) do
     names[entry.main] = namer:global(entry.name)
-    self:layout_entry(entry).emitted_name = names[entry.main]
+    self:layout_entry(entry).emitted_name, of_entries[names[entry.main]] = names[entry.main], true
   end
   -- A parameter keeps its name, so nothing that its stage may mention can have it.
   local of_parameters = {}
@@ -101,9 +100,7 @@ function Shade:name_module()
     names[definition] = names[definition] or namer:global(definition.name)
   end
   for name in pairs(of_parameters) do
-    for _, entry in ipairs(self.module.entries) do
-      namer.taken[name] = namer.taken[name] and names[entry.main] ~= name or nil
-    end
+    namer.taken[name] = not of_entries[name] and namer.taken[name] or nil
   end
 end
 

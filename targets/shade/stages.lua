@@ -22,10 +22,8 @@ end
 ---@param role string
 ---@return boolean
 local function are_in_order(p, leaves, role)
-  for _, global in ipairs(p.module.globals) do
-    if global.role == role and global.location and global.declared then
-      return false
-    end
+  if p.declares_locations[role] then
+    return false
   end
   local expected = 0
   for _, leaf in ipairs(leaves) do

@@ -165,10 +165,10 @@ local function join_statements(block, mentions, module)
   end
 end
 
----@param definition shadelua.ir.Function with a body
+---@param definition shadelua.ir.Function
 ---@param module shadelua.ir.Module
 return function(definition, module)
-  local body = assert(definition.body)
+  local body = definition.body or {}
   tree.each_statement(body, function(statement)
     statement.stands = true
   end)

@@ -31,10 +31,13 @@ end
 ---@param block shadelua.ir.Block
 ---@param visit fun(statement: shadelua.shade.Node)
 function tree.each_statement(block, visit)
-  for _, statement in ipairs(block) do
-    visit(statement --[[@as shadelua.shade.Node]])
-    for _, inner in ipairs(tree.blocks_of(statement)) do
-      tree.each_statement(inner, visit)
+  for index = 1, #block do
+    local statement = block[index] --[[@as shadelua.shade.Node]]
+    visit(statement)
+    if statement.body or statement.arms then
+      for _, inner in ipairs(tree.blocks_of(statement)) do
+        tree.each_statement(inner, visit)
+      end
     end
   end
 end
@@ -42,15 +45,17 @@ end
 ---Calls `visit` on all that a node spells, innermost first.
 ---@param node shadelua.shade.Node
 ---@param visit fun(operand: shadelua.shade.Node, user: shadelua.shade.Node, index: integer)
-function tree.each_operand(node, visit)
+local function each_operand(node, visit)
   for index = 1, #node do
     local operand = node[index]
-    if not operand.stands and operand.op ~= "constant" then
-      tree.each_operand(operand, visit)
+    if operand[1] and not operand.stands and operand.op ~= "constant" then
+      each_operand(operand, visit)
     end
     visit(operand, node, index)
   end
 end
+
+tree.each_operand = each_operand
 
 ---@param node shadelua.shade.Node
 ---@param wanted fun(operand: shadelua.shade.Node): any
@@ -152,24 +157,25 @@ function tree.count_writes(block)
     local root = tree.root(place)
     writes[root] = (writes[root] or 0) + 1
   end
-  local function look_at(node)
-    if node.op == "store" or node.op:find("^atomic_") then
-      note(node[1])
-    elseif node.op == "call" then
-      for index, parameter in ipairs(node.callee.parameters) do
-        if parameter.pointer and (parameter.access.write or parameter.access.atomic) then
-          note(node[index])
-        end
+  local function note_arguments(call)
+    for index, parameter in ipairs(call.callee.parameters) do
+      if parameter.pointer and (parameter.access.write or parameter.access.atomic) then
+        note(call[index])
       end
     end
   end
+  local function look_at_operand(node)
+    if node.callee and not node.stands then
+      note_arguments(node)
+    end
+  end
   tree.each_statement(block, function(statement)
-    look_at(statement)
-    tree.each_operand(statement, function(operand)
-      if not operand.stands then
-        look_at(operand)
-      end
-    end)
+    if statement.callee then
+      note_arguments(statement)
+    elseif statement.op == "store" or statement.op:find("^atomic_") then
+      note(statement[1])
+    end
+    each_operand(statement, look_at_operand)
   end)
   return writes
 end

@@ -111,7 +111,7 @@ end
 
 ---The node; or one like it, if WGSL would work any of it out.
 ---@param p shadelua.Printer
----@param node shadelua.ir.Node
+---@param node shadelua.ir.Node with operands
 ---@return shadelua.ir.Node
 function constants.guard(p, node)
   local harmful = HARMFUL[node.op]
@@ -119,13 +119,16 @@ function constants.guard(p, node)
   if position then
     return with_operand_hidden(p, node, position)
   end
+  local first = node[1].op
+  if first ~= "constant" and first ~= "copy" or HARMLESS[node.op] or node.callee and not node.callee.instruction then
+    return node
+  end
   for operand = 1, #node do
     if not is_constant(p, node[operand]) then
       return node
     end
   end
-  local is_harmless = HARMLESS[node.op] or node.callee and not node.callee.instruction
-  return node[1] and not is_harmless and with_operand_hidden(p, node, 1) or node
+  return with_operand_hidden(p, node, 1)
 end
 
 return constants

@@ -13,6 +13,7 @@ local base = printer.base
 ---@field pointers table<shadelua.ir.Node, string> the name of each pointer parameter
 ---@field fixed table<shadelua.ir.Global, string> the name of each global that a function reads through a `let`
 ---@field preamble table those `let`s of the current function, and their globals as keys
+---@field barriers? string[] the lines that each `barrier` becomes
 ---@field ids table<integer, true> that overrides have taken
 ---@field nesting table<integer, integer> how deep Tint takes each open block to be
 ---@field declared_for table<shadelua.Binding, shadelua.ir.Global[]>
@@ -117,9 +118,11 @@ function Wgsl:needs_bits(constant)
 end
 
 -- A literal is read as a 64-bit float first. This is the one f32 whose shortest digits do not survive that.
+local IS_MISREAD = { ["7.038531e-26"] = true, ["-7.038531e-26"] = true }
+
 function Wgsl:literal(constant)
   local text, operator = base.literal(self, constant)
-  return text:find("7.038531e-26", 1, true) and text:gsub("531e", "5307e") or text, operator
+  return IS_MISREAD[constant.text] and text:gsub("531e", "5307e") or text, operator
 end
 
 function Wgsl:zero(type)
@@ -155,7 +158,7 @@ function Wgsl:constant(constant)
 end
 
 function Wgsl:spell(node)
-  return base.spell(self, constants.guard(self, node))
+  return base.spell(self, node[1] and constants.guard(self, node) or node)
 end
 
 function Wgsl:member(whole, type, field)
@@ -204,8 +207,8 @@ function Wgsl:variable(node, name)
 end
 
 function Wgsl:effect(node)
-  local is_call = node.op:find("^atomic_") or node.callee and not node.callee.instruction
-  return ((is_call or node.type.kind == "void") and "" or "_ = ") .. base.effect(self, node)
+  local is_bare = node.type.kind == "void" or node.op:find("^atomic_") or node.callee and not node.callee.instruction
+  return is_bare and base.effect(self, node) or "_ = " .. base.effect(self, node)
 end
 
 -- A loop must have a way out, even if it is never taken.

@@ -18,24 +18,30 @@ function statements.switch(p, node)
   p:close()
 end
 
+---@param globals shadelua.ir.Global[]
+---@return string[]
+local function barriers_for(globals)
+  local has_buffer, has_image = false, false
+  for _, global in ipairs(globals) do
+    local is_written, is_image = global.role == "storage" and global.access.write, global.type.kind == "image"
+    has_buffer = has_buffer or is_written and not is_image
+    has_image = has_image or is_written and is_image and global.access.read
+  end
+  local barriers = { "workgroupBarrier();", has_buffer and "storageBarrier();" or nil }
+  barriers[#barriers + 1] = has_image and "textureBarrier();" or nil
+  return barriers
+end
+
+---@param p shadelua.WgslPrinter
 function statements.barrier(p, node)
   if node.varying then
     local hint = "WGSL must see that the whole workgroup reaches it: no branch around it, and no `return`, `break` or "
       .. "`continue` on the way to it, may depend on an invocation's id or on memory that is written"
     p:unsupported("varying-barrier", "a `barrier` that only some invocations may reach", node, hint)
   end
-  p:line("workgroupBarrier();")
-  local has_buffer, has_image = false, false
-  for _, global in ipairs(p.globals) do
-    local is_written, is_image = global.role == "storage" and global.access.write, global.type.kind == "image"
-    has_buffer = has_buffer or is_written and not is_image
-    has_image = has_image or is_written and is_image and global.access.read
-  end
-  if has_buffer then
-    p:line("storageBarrier();")
-  end
-  if has_image then
-    p:line("textureBarrier();")
+  p.barriers = p.barriers or barriers_for(p.globals)
+  for _, barrier in ipairs(p.barriers) do
+    p:line(barrier)
   end
 end
 

@@ -91,7 +91,8 @@ end
 ---@return string text
 ---@return string operator
 function Printer:infix(left, symbol, right)
-  if self.takes_scalar[symbol] and left.type == right.type and left.type.kind == "vector" then
+  local type = left.type
+  if type.kind == "vector" and type == right.type and self.takes_scalar[symbol] then
     local scalar = self:unsplat(right)
     left, right = scalar == right and self:unsplat(left) or left, scalar
   end
@@ -142,6 +143,8 @@ function Printer:list(nodes)
     return self:item(nodes[1])
   elseif count == 2 then
     return self:item(nodes[1]) .. ", " .. self:item(nodes[2])
+  elseif count == 3 then
+    return self:item(nodes[1]) .. ", " .. self:item(nodes[2]) .. ", " .. self:item(nodes[3])
   end
   return table.concat(self:items(nodes), ", ")
 end

@@ -25,28 +25,45 @@ function Printer:binding(global)
   return found
 end
 
+---@type table<table[], table<string, table[]>>
+local rows_by_name = setmetatable({}, { __mode = "k" })
+
+---@generic Row
+---@param rows Row[] of the layout, to which none is ever added
+---@param name string
+---@param key string
+---@param value any
+---@return Row
+local function find_row(rows, name, key, value)
+  local by_name = rows_by_name[rows]
+  if not by_name then
+    by_name = {}
+    for _, row in ipairs(rows) do
+      by_name[row.name] = by_name[row.name] or {}
+      table.insert(by_name[row.name], row)
+    end
+    rows_by_name[rows] = by_name
+  end
+  for _, row in ipairs(by_name[name] or {}) do
+    if row[key] == value then
+      return row
+    end
+  end
+  error(("the layout lacks `%s`"):format(name))
+end
+
 ---The row of the layout's `entries`.
 ---@param entry shadelua.ir.Entry
 ---@return shadelua.Entry
 function Printer:layout_entry(entry)
-  for _, row in ipairs(self.layout.entries) do
-    if row.name == entry.name and row.stage == entry.stage then
-      return row
-    end
-  end
-  error("the layout lacks an entry point")
+  return find_row(self.layout.entries, entry.name, "stage", entry.stage)
 end
 
 ---The row of the layout's `spec`.
 ---@param global shadelua.ir.Global
 ---@return shadelua.SpecConstant
 function Printer:layout_spec(global)
-  for _, row in ipairs(self.layout.spec) do
-    if row.id == global.spec_id and row.name == global.name then
-      return row
-    end
-  end
-  error("the layout lacks a specialisation constant")
+  return find_row(self.layout.spec, global.name, "id", global.spec_id)
 end
 
 ---Whether two stages' globals, which are one row of the layout, are to be declared once.

@@ -6,7 +6,7 @@ local Printer = {}
 local SMALLEST_NORMAL = { f16 = 2.0 ^ -14, f32 = 2.0 ^ -126, f64 = 2.0 ^ -1022 }
 
 -- Their shortest digits lie above the largest float, and some compilers check the range before they round.
-local LARGEST = { ["3.4028235e38"] = "3.4028234e38", ["3.4028235e+38"] = "3.4028234e+38" }
+local LARGEST = { ["3.4028235e38"] = "3.4028234e38", ["-3.4028235e38"] = "-3.4028234e38" }
 
 ---A node for a scalar constant that is not a float.
 ---@param scalar string
@@ -37,8 +37,8 @@ end
 ---@param constant shadelua.ir.Node
 ---@return boolean
 function Printer:needs_bits(constant)
-  local size = math.abs(constant.value)
-  return not constant.text or (size < SMALLEST_NORMAL[constant.type.scalar] and size ~= 0)
+  local value, smallest = constant.value, SMALLEST_NORMAL[constant.type.scalar]
+  return not constant.text or (value < smallest and value > -smallest and value ~= 0)
 end
 
 ---@param constant shadelua.ir.Node a float for which `needs_bits` is true
@@ -82,10 +82,7 @@ function Printer:literal(constant)
       return self:from_bits(constant)
     end
     local text = constant.text --[[@as string]]
-    if text:byte() == 45 then
-      return "-" .. (LARGEST[text:sub(2)] or text:sub(2)) .. suffix, "unary"
-    end
-    return (LARGEST[text] or text) .. suffix
+    return (LARGEST[text] or text) .. suffix, (value < 0 or text == "-0.0") and "unary" or nil
   elseif class == "bool" then
     return tostring(value)
   elseif class == "uint" then
@@ -102,8 +99,9 @@ end
 ---@return shadelua.ir.Node?
 function Printer:only_lane(constant)
   local first = constant[1]
+  local value, zero = first.value, first.zero
   for index = 2, #constant do
-    if constant[index].value ~= first.value or constant[index].zero ~= first.zero then
+    if constant[index].value ~= value or constant[index].zero ~= zero then
       return nil
     end
   end
@@ -127,10 +125,11 @@ end
 ---@return string text
 ---@return string? operator
 function Printer:initializer(constant)
-  local type = constant.type
   if constant.value ~= nil then
     return self:literal(constant)
-  elseif not constant[1] then
+  end
+  local type = constant.type
+  if not constant[1] then
     return self:zero(type)
   elseif type.kind == "vector" and self:only_lane(constant) then
     return self:splat(type, (self:initializer(constant[1])))
@@ -161,7 +160,9 @@ end
 ---@return string text
 ---@return string? operator
 function Printer:constant(constant)
-  if constant.value ~= nil or not self:is_declared_apart(constant) then
+  if constant.value ~= nil then
+    return self:literal(constant)
+  elseif not self:is_declared_apart(constant) then
     return self:initializer(constant)
   end
   local name = self.namer:global(constant.name or "table")

@@ -11,7 +11,8 @@ local LONGEST = 200
 ---@field ever table<string, true> locals too, which a global declared later must avoid
 ---@field locals string[] in scope, oldest first
 ---@field legal_names table<string, string>
----@field tried table<string, integer> the last suffix that each name took, so that many copies take linear time
+---@field tried table<string, integer> the last suffix that each local took, so that many copies take linear time
+---@field tried_globally table<string, integer> likewise
 local Namer = {}
 Namer.__index = Namer
 
@@ -20,7 +21,7 @@ Namer.__index = Namer
 ---@return shadelua.printer.Namer
 function Namer.new(is_reserved, prefixes)
   local self = { is_reserved = is_reserved, prefixes = prefixes, legal_names = {}, taken = {}, ever = {}, locals = {} }
-  self.tried = {}
+  self.tried, self.tried_globally = {}, {}
   return setmetatable(self, Namer)
 end
 
@@ -55,12 +56,16 @@ function Namer:unique(wanted, taken)
   local name = self:legal(wanted)
   if taken[name] then
     local stem = name:sub(-1) == "_" and name or name .. "_"
-    local count = taken == self.taken and self.tried[stem] or 0
+    local tried = taken == self.taken and self.tried or taken == self.ever and self.tried_globally
+    local last_global = self.tried_globally[stem]
+    local count = tried and (tried[stem] or last_global and taken[stem .. last_global] and last_global) or 0
     repeat
       count = count + 1
       name = stem .. count
     until not (taken[name] or self.is_reserved(name))
-    self.tried[stem] = taken == self.taken and count or self.tried[stem]
+    if tried then
+      tried[stem] = count
+    end
   end
   taken[name] = true
   return name
@@ -78,9 +83,11 @@ end
 ---@param wanted string
 ---@return string
 function Namer:scoped(wanted)
-  local name = self:unique(wanted, self.taken)
-  self.ever[name] = true
-  self.locals[#self.locals + 1] = name
+  local taken, locals, name = self.taken, self.locals, self.legal_names[wanted]
+  if not name or taken[name] then
+    name = self:unique(wanted, taken)
+  end
+  taken[name], self.ever[name], locals[#locals + 1] = true, true, name
   return name
 end
 
@@ -91,9 +98,9 @@ end
 
 ---@param scope integer
 function Namer:leave(scope)
-  local locals = self.locals
+  local taken, locals = self.taken, self.locals
   for index = #locals, scope + 1, -1 do
-    self.taken[locals[index]] = nil
+    taken[locals[index]] = nil
     locals[index] = nil
   end
   if scope == 0 and next(self.tried) then

@@ -36,13 +36,14 @@ function Printer:mark(node)
   end
   self.marked_line = line
   local lines = self.lines
-  local gap = line - (#lines + self.line_offset)
-  if node.file ~= self.file or gap < 0 or gap > MOST_BLANK_LINES then
-    lines[#lines + 1] = self:line_directive(line, node.file ~= self.file and node.file or nil)
-    self.file, self.line_offset = node.file, line - #lines
-  else
-    for _ = 1, gap do
-      lines[#lines + 1] = ""
+  local count, file = #lines, node.file
+  local gap = line - (count + self.line_offset)
+  if file ~= self.file or gap < 0 or gap > MOST_BLANK_LINES then
+    lines[count + 1] = self:line_directive(line, file ~= self.file and file or nil)
+    self.file, self.line_offset = file, line - count - 1
+  elseif gap > 0 then
+    for index = count + 1, count + gap do
+      lines[index] = ""
     end
   end
 end

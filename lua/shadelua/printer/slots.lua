@@ -14,14 +14,17 @@ local slots = {}
 ---@param bindings shadelua.Binding[]
 ---@return table<integer, true>
 local function used_by_others(range, resource, bindings)
-  local used = {}
+  local used, room = {}, range.size
   for _, other in ipairs(bindings) do
     -- No entry point reaches two that the source gave one binding, and a host binds them as one.
     local is_twin = (resource.set or resource.kind == "push") and other.kind == resource.kind
       and other.set == resource.set and other.binding == resource.binding
     local first = other ~= resource and not is_twin and range.holds(other) and (range.taken(other) or range.home(other))
     for slot = first or 0, first and math.min(first + math.max(other.count, 1), range.size) - 1 or -1 do
-      used[slot] = true
+      used[slot], room = true, used[slot] and room or room - 1
+    end
+    if room == 0 then
+      break
     end
   end
   return used

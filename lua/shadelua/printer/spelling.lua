@@ -50,8 +50,9 @@ end
 ---@return shadelua.printer.Speller
 local function from_symbol(symbol)
   return function(p, node)
-    if node[2] then
-      return p:infix(node[1], symbol, node[2])
+    local right = node[2]
+    if right then
+      return p:infix(node[1], symbol, right)
     end
     return p:prefix(symbol, node[1])
   end

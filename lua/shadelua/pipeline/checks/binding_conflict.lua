@@ -2,15 +2,34 @@
 local checks = require "shadelua.checks"
 local resources = require "shadelua.pipeline.resources"
 
+---Whether the sets and bindings only rise, as they mostly do.
+---@param bindings shadelua.Binding[]
+---@return boolean
+local function are_rising(bindings)
+  local set, binding = -1, -1
+  for index = 1, #bindings do
+    local each = bindings[index]
+    if each.set then
+      if each.set < set or each.set == set and each.binding <= binding then
+        return false
+      end
+      set, binding = each.set, each.binding
+    end
+  end
+  return true
+end
+
 ---@type shadelua.Check
 local function check(pipeline, report)
   local bindings = pipeline.bindings
-  for later = 2, #bindings do
-    local second = bindings[later]
-    for earlier = 1, later - 1 do
+  if are_rising(bindings) then
+    return
+  end
+  local rivals_of = require("shadelua.pipeline.rivals")(pipeline)
+  for later, second in ipairs(bindings) do
+    for _, earlier in ipairs(rivals_of(later, { second.set and resources.spell_binding(second) })) do
       local first = bindings[earlier]
-      local entry = first.binding == second.binding
-        and resources.share_binding(first, second)
+      local entry = resources.share_binding(first, second)
         and not (first.combined and second.combined and first.kind ~= second.kind)
         and resources.common_entry(pipeline, first, second)
       if entry then

@@ -23,6 +23,19 @@ local function overlap(ranges, others)
   end
 end
 
+---@param ranges shadelua.SlotRange[]
+---@return string[]? places nothing if a range has several
+local function places_of(ranges)
+  local places = {}
+  for index, range in ipairs(ranges) do
+    if range.count ~= 1 then
+      return nil
+    end
+    places[index] = ("%s %d"):format(range.space, range.first)
+  end
+  return places
+end
+
 ---@param pipeline shadelua.Interface
 ---@param binding shadelua.Binding
 ---@return string
@@ -72,10 +85,10 @@ local function check(pipeline, report, target)
   if #bindings < 2 or keeps_numbers(target, bindings) then
     return
   end
-  local ranges = {}
+  local ranges, rivals_of = {}, require("shadelua.pipeline.rivals")(pipeline)
   for later, second in ipairs(bindings) do
     ranges[later] = second.slot and target:slot_ranges(second) or {}
-    for earlier = 1, later - 1 do
+    for _, earlier in ipairs(rivals_of(later, places_of(ranges[later]))) do
       local first, place = bindings[earlier], overlap(ranges[earlier], ranges[later])
       local user = place and common_user(pipeline, first, second)
       if user then
