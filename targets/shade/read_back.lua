@@ -2,6 +2,16 @@
 -- arguments that overlap, and this is where that is refused.
 local shade = require "shadelua"
 
+---@param diagnostics shadelua.Diagnostic[]
+---@return shadelua.Diagnostic?
+local function first_error(diagnostics)
+  for _, diagnostic in ipairs(diagnostics) do
+    if diagnostic.severity == "error" then
+      return diagnostic
+    end
+  end
+end
+
 ---@param program shadelua.Program
 ---@param code string
 return function(program, code)
@@ -13,10 +23,7 @@ return function(program, code)
   elseif type(failure) ~= "table" then
     error(failure, 0)
   end
-  local fault
-  for _, diagnostic in ipairs(failure.diagnostics) do
-    fault = fault or diagnostic.severity == "error" and diagnostic
-  end
+  local fault = assert(first_error(failure.diagnostics))
   local line = fault.source and fault.source:match("^%s*(.*)$")
   program:fail {
     message = ("this cannot be said on target `%s`: %s"):format(program.target.name, fault.message),

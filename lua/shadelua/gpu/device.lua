@@ -38,12 +38,12 @@ local function open_driver(kind, options)
     validate = (os.getenv("SHADELUA_VALIDATE") or "") ~= ""
   end
   step_limit = step_limit ~= nil and misuse.integer(step_limit, "the step limit", 1, math.maxinteger) or nil
-  local ok, result = pcall(require, DRIVERS[kind])
-  if ok then
-    ok, result = pcall(result.open, validate, step_limit)
-  else
-    result = ("%s; building it takes Debian's %s"):format(result, PACKAGES[kind])
+  local is_built, driver = pcall(require, DRIVERS[kind])
+  if not is_built then
+    local message = "cannot open the %s device: %s; building it takes Debian's %s"
+    misuse.unsupported(kind, message, kind, driver, PACKAGES[kind])
   end
+  local ok, result = pcall(driver.open, validate, step_limit)
   if not ok then
     misuse.unsupported(kind, "cannot open the %s device: %s", kind, errors.is(result) and result.message or result)
   end
