@@ -74,11 +74,13 @@ local function add_text(text)
   end
 end
 
-local SNIPPET_PATTERNS = { lua = "%[%[(.-)%]%]", md = "```%a+\n(.-)```" }
+local SNIPPET_PATTERNS = { lua = { "%[%[(.-)%]%]", '"([^"\n]*)"', "'([^'\n]*)'" }, md = { "```%a+\n(.-)```" } }
 
 local function add_file(path, text)
-  for snippet in text:gmatch(SNIPPET_PATTERNS[path:match "%w+$"] or ".+") do
-    add_text(snippet)
+  for _, pattern in ipairs(SNIPPET_PATTERNS[path:match "%w+$"] or { ".+" }) do
+    for snippet in text:gmatch(pattern) do
+      add_text(snippet)
+    end
   end
 end
 
