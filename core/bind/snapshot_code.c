@@ -223,6 +223,14 @@ static void push_block(Snapshot *s, const IrBlock *block, IrOp closing) {
     }
 }
 
+// An instruction may write whatever is not `const`, though the function's body does not.
+static uint32_t parameter_access(const Snapshot *s, uint32_t index) {
+    const IrValue *parameter = s->function->parameters.items[index];
+    bool is_writable = parameter->type->kind == TYPE_POINTER && !(parameter->flags & IR_FLAG_READ_ONLY);
+    uint32_t access = s->effects[s->function->index].parameters[index];
+    return s->function->instruction && is_writable ? access | ACCESS_USE | ACCESS_WRITE : access;
+}
+
 void snapshot_parameters(Snapshot *s) {
     lua_State *L = s->L;
     const IrValueList *parameters = &s->function->parameters;
@@ -232,7 +240,7 @@ void snapshot_parameters(Snapshot *s) {
         push_heading(s, parameter, 0, 4);
         set_flag(L, "pointer", parameter->type->kind == TYPE_POINTER);
         if (parameter->type->kind >= TYPE_POINTER) {
-            push_access(L, s->effects[s->function->index].parameters[i]);
+            push_access(L, parameter_access(s, i));
             lua_setfield(L, -2, "access");
         }
         lua_rawseti(L, -2, i + 1);
