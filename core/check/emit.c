@@ -32,9 +32,10 @@ IrValue *fold(Checker *c, const IrValue *instruction, IrValue *const *operands, 
         if (!cells[i] && size > MOST_FOLDED_CELLS) return NULL;
         if (!cells[i]) cells[i] = size <= SMALL_CELLS ? zeros : ARENA_ARRAY(c->arena, Scalar, size);
     }
-    Scalar *result = arena_take(c->arena, sizeof(Scalar) * instruction->type->cells);
+    Scalar *result = NULL;
+    IrValue *constant = ir_constant_to_fill(c->ir, instruction->type, &result);
     *fault = eval_operation(instruction, cells, result);
-    return *fault ? NULL : ir_constant(c->ir, instruction->type, result);
+    return *fault ? NULL : constant;
 }
 
 static bool divides_by_zero(IrOp op, IrValue *const *operands) {

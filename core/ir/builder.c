@@ -29,17 +29,41 @@ void ir_add_function(IrModule *module, IrFunction *function) {
     VEC_PUSH(module->arena, &module->functions, function);
 }
 
+// Every copy of a module refers to its constants. Among its instructions, each would be a miss in the cache.
+static IN_LINE IrValue *take_constant(IrModule *module, size_t size) {
+    enum { SHELF_BYTES = 4 << 10 };
+    if (size > module->shelf_room) {
+        if (size > SHELF_BYTES / 8 || HAS_ADDRESS_SANITIZER) return arena_take(module->arena, size);
+        module->shelf = arena_take(module->arena, SHELF_BYTES);
+        module->shelf_room = SHELF_BYTES;
+    }
+    IrValue *constant = (IrValue *)module->shelf;
+    module->shelf += size;
+    module->shelf_room -= size;
+    return constant;
+}
+
 IrValue *ir_constant(IrModule *module, const Type *type, const Scalar *cells) {
-    IrValue *constant = arena_take(module->arena, sizeof(IrValue));
+    IrValue *constant = take_constant(module, sizeof(IrValue));
     *constant = (IrValue){.op = IR_CONSTANT, .type = type, .cells = cells};
     return constant;
 }
 
+static IN_LINE IrValue *constant_with_cells(IrModule *module, const Type *type, Scalar **cells) {
+    IrValue *constant = take_constant(module, sizeof(IrValue) + sizeof(Scalar) * type->cells);
+    *cells = (Scalar *)(constant + 1);
+    *constant = (IrValue){.op = IR_CONSTANT, .type = type, .cells = *cells};
+    return constant;
+}
+
+IrValue *ir_constant_to_fill(IrModule *module, const Type *type, Scalar **cells) {
+    return constant_with_cells(module, type, cells);
+}
+
 IrValue *ir_constant_splat(IrModule *module, const Type *type, Scalar value) {
     if (value.u == 0) return ir_constant(module, type, NULL);
-    IrValue *constant = arena_take(module->arena, sizeof(IrValue) + sizeof(Scalar) * type->cells);
-    Scalar *cells = (Scalar *)(constant + 1);
-    *constant = (IrValue){.op = IR_CONSTANT, .type = type, .cells = cells};
+    Scalar *cells = NULL;
+    IrValue *constant = constant_with_cells(module, type, &cells);
     for (uint64_t i = 0, count = type->cells; i < count; i++) cells[i] = value;
     return constant;
 }

@@ -21,6 +21,8 @@ void ir_add_function(IrModule *module, IrFunction *function);
 
 // Keeps `cells`.
 IrValue *ir_constant(IrModule *module, const Type *type, const Scalar *cells);
+// The caller sets all of `*cells`.
+IrValue *ir_constant_to_fill(IrModule *module, const Type *type, Scalar **cells);
 // Every cell is `value`.
 IrValue *ir_constant_splat(IrModule *module, const Type *type, Scalar value);
 IrValue *ir_constant_u32(IrModule *module, uint32_t value);

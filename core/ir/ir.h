@@ -154,6 +154,8 @@ typedef struct IrModule {
     IrGlobalList globals;
     Vec(IrFunction *) functions; // each after all that it calls
     Vec(IrEntry *) entries;      // none in a library module
+    char *shelf;                 // where the next constant goes
+    size_t shelf_room;
 } IrModule;
 
 static inline bool ir_is_constant(const IrValue *value) {

@@ -71,6 +71,30 @@ static void mark_varying_descriptors(Arena *scratch, IrModule *module) {
     }
 }
 
+// These are next to each other in the order, and look at one function at a time.
+#define LOCAL_PASSES                                                                                                   \
+    (PASS_BIT(PROMOTE_VARIABLES) | PASS_BIT(SPILL_INDEXED_VALUES) | PASS_BIT(EXPAND_INSERTS) |                         \
+     PASS_BIT(REMOVE_DEAD_CODE))
+
+// Takes as many functions as stay in the cache through all of the passes, and then the next.
+static void run_local_passes(const Lowering *lowering, PassSet passes) {
+    enum { VALUES_AT_ONCE = 2000 };
+    IrModule *module = lowering->module;
+    IrFunction **all = module->functions.items;
+    uint32_t count = module->functions.count;
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        for (uint32_t values = 0; end < count && values < VALUES_AT_ONCE; end++) values += all[end]->value_count;
+        module->functions.items = all + first;
+        module->functions.count = end - first;
+        for (Pass pass = PASS_PROMOTE_VARIABLES; pass <= PASS_REMOVE_DEAD_CODE; pass++) {
+            if (passes >> pass & 1) pass_functions[pass](lowering);
+        }
+        arena_free(lowering->scratch);
+    }
+    module->functions.items = all;
+    module->functions.count = count;
+}
+
 Pass program_lower(Arena *scratch, Program *program, PassSet passes, const PassOptions *options,
                    Diagnostics *diagnostics) {
     passes = with_companions(passes) & ~program->done;
@@ -78,9 +102,16 @@ Pass program_lower(Arena *scratch, Program *program, PassSet passes, const PassO
     Lowering lowering = {scratch, program->module, options, diagnostics};
     uint32_t errors = diagnostics->error_count;
     for (Pass pass = 0; pass < PASS_COUNT; pass++) {
-        if (!(passes >> pass & 1)) continue;
-        pass_functions[pass](&lowering);
-        program->done |= (PassSet)1 << pass;
+        if (!((passes & ~program->done) >> pass & 1)) continue;
+        PassSet together = (PassSet)1 << pass;
+        if (together & LOCAL_PASSES) {
+            if (!options->verify) together = passes & LOCAL_PASSES;
+            run_local_passes(&lowering, together);
+        } else {
+            pass_functions[pass](&lowering);
+            arena_free(scratch);
+        }
+        program->done |= together;
         if (diagnostics->error_count != errors) return pass;
         if (options->verify && !ir_verify(scratch, program->module, diagnostics)) return pass;
     }

@@ -117,7 +117,7 @@ typedef struct PassOptions {
     bool verify;               // run ir_verify after each pass
 } PassOptions;
 
-// Runs those of `passes` that have not run yet, in place; `scratch` may be freed afterwards. Returns PASS_COUNT, or the
+// Runs those of `passes` that have not run yet, in place; `scratch` is emptied between them. Returns PASS_COUNT, or the
 // pass after which the verifier reported faults.
 Pass program_lower(Arena *scratch, Program *program, PassSet passes, const PassOptions *options,
                    Diagnostics *diagnostics);
