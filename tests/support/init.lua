@@ -132,10 +132,14 @@ end
 
 local raise_pending = require("busted.core")().pending
 
+local function is_ci()
+  return (os.getenv("CI") or "") ~= ""
+end
+
 -- Returns `found` if it is true. Otherwise skips the running test, or fails it when CI is set.
 function support.need(found, what)
   if found then return found end
-  if (os.getenv("CI") or "") ~= "" then error(what .. " is missing, and CI must run every test", 2) end
+  if is_ci() then error(what .. " is missing, and CI must run every test", 2) end
   raise_pending(what .. " is missing; scripts/setup says how to get it")
 end
 
@@ -150,15 +154,12 @@ function support.tool(name)
   return support.need(find_program(name, os.getenv("PATH") or ""), name)
 end
 
--- The path of a program from the current SPIRV-Tools, which scripts/setup puts in .tools/, under the rule of `need`.
-function support.current_tool(name)
-  local prefix = os.getenv("SHADELUA_TOOLS") or support.root .. "/.tools"
-  return support.need(find_program(name, prefix .. "/bin"), "a current " .. name)
-end
+-- Where scripts/setup puts what Debian lacks.
+local TOOLS = os.getenv("SHADELUA_TOOLS") or support.root .. "/.tools"
 
 -- The manifest of the current lavapipe, if scripts/setup has installed it.
 function support.current_lavapipe()
-  local drivers = (os.getenv("SHADELUA_TOOLS") or support.root .. "/.tools") .. "/share/vulkan/icd.d"
+  local drivers = TOOLS .. "/share/vulkan/icd.d"
   return lfs.attributes(drivers) and drivers .. "/" .. support.list(drivers)[1]
 end
 
@@ -168,14 +169,17 @@ local function run_validator(program, path, environment)
 end
 
 -- Fails unless the system's SPIRV-Tools and the current one both accept `code`. `environment` is a built-in target's
--- name or a `--target-env`. Without the current one the test ends here as skipped, so call this last.
+-- name or a `--target-env`. Outside CI a test goes on without the current one, and scripts/test says so.
 function support.validate(code, environment)
   environment = ({ vulkan = "vulkan1.4", opengl = "opengl4.5" })[environment or "vulkan"] or environment
   local valid, message = require("shadelua.ext.spirv_tools").validate(code, environment)
   if not valid then error(("SPIRV-Tools refuses the module for %s:\n%s"):format(environment, message), 0) end
-  local path = scratch_path() .. ".spv"
-  support.write(path, code)
-  run_validator(support.current_tool("spirv-val"), path, environment)
+  local current = find_program("spirv-val", TOOLS .. "/bin")
+  if current or is_ci() then
+    local path = scratch_path() .. ".spv"
+    support.write(path, code)
+    run_validator(support.need(current, "a current spirv-val"), path, environment)
+  end
 end
 
 -- glslangValidator's SPIR-V for a GLSL file, without names.
