@@ -43,7 +43,8 @@ async function deviceFor(backends, features) {
     devices.set(key, await adapter.requestDevice({ requiredFeatures: features, requiredLimits }));
     break;
   }
-  if (!devices.has(key)) throw new Missing(`Dawn on ${backends.join(" or ")} with [${features}]`);
+  const wanted = features.length ? ` with ${features.join(" and ")}` : "";
+  if (!devices.has(key)) throw new Missing(`a ${backends.join(" or ")} driver that Dawn accepts${wanted}`);
   return devices.get(key);
 }
 
