@@ -139,7 +139,7 @@ local function find_declarations(lines)
   local records, variables = {}, {}
   for number, line in ipairs(lines) do
     for start, name in line.code:gmatch("%f[%w_]()([%w_]+)%s*[;[=]") do
-      if follows_type(line.code, start) then
+      if follows_type(line.code, start --[[@as integer]]) then
         note_line(variables, name, number)
       end
     end

@@ -23,9 +23,10 @@ end
 local function barriers_for(globals)
   local has_buffer, has_image = false, false
   for _, global in ipairs(globals) do
-    local is_written, is_image = global.role == "storage" and global.access.write, global.type.kind == "image"
-    has_buffer = has_buffer or is_written and not is_image
-    has_image = has_image or is_written and is_image and global.access.read
+    if global.role == "storage" and global.access.write then
+      has_buffer = has_buffer or global.type.kind ~= "image"
+      has_image = has_image or global.type.kind == "image" and global.access.read == true
+    end
   end
   local barriers = { "workgroupBarrier();", has_buffer and "storageBarrier();" or nil }
   barriers[#barriers + 1] = has_image and "textureBarrier();" or nil

@@ -1,5 +1,5 @@
 -- A whole file: what is in it, what each thing is called, and its order.
-local lists = require "shadelua.lists"
+local rows = require "shadelua.printer.rows"
 
 ---@class shadelua.Printer
 local Printer = {}
@@ -11,12 +11,12 @@ function Printer:binding(global)
   if global.texture or not (global.set or global.role == "push") then
     return nil
   end
-  local found
-  for _, row in ipairs(self.bindings_by_name[global.name] or {}) do
+  local bindings, found = self.layout.bindings, nil
+  for _, row in ipairs(rows.named(bindings, global.name)) do
     if (row.module == global.module or row.modules) and row.set == global.set and row.binding == global.binding then
       -- Parameters of two stages may differ in their type alone.
       local user = self.users[global]
-      if user and lists.has(row.entries, user.name) then
+      if user and rows.is_reached(bindings, row, user.name) then
         return row
       end
       found = found or row
@@ -25,45 +25,18 @@ function Printer:binding(global)
   return found
 end
 
----@type table<table[], table<string, table[]>>
-local rows_by_name = setmetatable({}, { __mode = "k" })
-
----@generic Row
----@param rows Row[] of the layout, to which none is ever added
----@param name string
----@param key string
----@param value any
----@return Row
-local function find_row(rows, name, key, value)
-  local by_name = rows_by_name[rows]
-  if not by_name then
-    by_name = {}
-    for _, row in ipairs(rows) do
-      by_name[row.name] = by_name[row.name] or {}
-      table.insert(by_name[row.name], row)
-    end
-    rows_by_name[rows] = by_name
-  end
-  for _, row in ipairs(by_name[name] or {}) do
-    if row[key] == value then
-      return row
-    end
-  end
-  error(("the layout lacks `%s`"):format(name))
-end
-
 ---The row of the layout's `entries`.
 ---@param entry shadelua.ir.Entry
 ---@return shadelua.Entry
 function Printer:layout_entry(entry)
-  return find_row(self.layout.entries, entry.name, "stage", entry.stage)
+  return rows.find(self.layout.entries, entry.name, "stage", entry.stage)
 end
 
 ---The row of the layout's `spec`.
 ---@param global shadelua.ir.Global
 ---@return shadelua.SpecConstant
 function Printer:layout_spec(global)
-  return find_row(self.layout.spec, global.name, "id", global.spec_id)
+  return rows.find(self.layout.spec, global.name, "id", global.spec_id)
 end
 
 ---Whether two stages' globals, which are one row of the layout, are to be declared once.
@@ -101,12 +74,9 @@ end
 local function name_bindings(self)
   local entries = self.module.entries
   local alone = #entries == 1 and entries[1].stage == "compute" and entries[1].name
-  for _, row in ipairs(self.layout.bindings) do
-    local namesakes = self.bindings_by_name[row.name] or {}
-    self.bindings_by_name[row.name], namesakes[#namesakes + 1] = namesakes, row
-  end
-  for _, row in ipairs(self.program:bindings()) do
-    if not (alone and row.entries[1] and not lists.has(row.entries, alone)) and not row.added then
+  local bindings = self.program:bindings()
+  for _, row in ipairs(alone and rows.seen_by(bindings, alone) or bindings) do
+    if not row.added then
       self:name_binding(row)
     end
   end

@@ -57,7 +57,6 @@ local printer = {
 ---@field directives table<integer|string, string|true>
 ---@field spelled_types table<shadelua.ir.Type, string>
 ---@field type_names table<string, true>
----@field bindings_by_name table<string, shadelua.Binding[]>
 ---@field made table<any, string>
 ---@field refused table<string, true>
 ---@field enabled table<string, true>
@@ -139,7 +138,7 @@ end
 
 local TABLES = {
   "globals", "users", "aliases", "printed", "lines", "declarations", "directives", "spelled_types", "type_names",
-  "bindings_by_name", "made", "refused", "enabled", "features",
+  "made", "refused", "enabled", "features",
 }
 
 local WEAK_KEYS = { __mode = "k" }
