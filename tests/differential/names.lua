@@ -11,7 +11,8 @@ for word in ([[
   register matrix vector point line triangle linear pass technique string dword cbuffer groupshared lerp frac mul asuint
   asfloat mad rsqrt fmod rint as_type popcount bitCount findLSB floatBitsToUint lessThan notEqual not and or xor
   countOneBits arrayLength atomicAdd InterlockedAdd NULL INFINITY M_PI_F FLT_MAX GL_ES __LINE__ gl_x gl_Position
-  SV_Target __x _1 _x x_ x__y x x_1 X float_ main_ value result index data_block run_time_f32 _pad0 _bytes
+  SV_Target __x _1 _x x_ x__y x x_1 X float_ main_ value result index data_block run_time_f32 pad_4 _bytes _a _t1
+  _value _made tmp table i remainder_f32 size_of_pool
 ]]):gmatch("%S+") do
   AWKWARD[#AWKWARD + 1] = word
 end

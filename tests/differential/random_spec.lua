@@ -1,6 +1,9 @@
 local driver = require "tests.support.driver"
 local generate = require "tests.differential.generator"
+local reduce = require "tests.differential.reduce"
 local routes = require "tests.differential.routes"
+local shade = require "shadelua"
+local support = require "tests.support"
 
 -- search.lua runs more. 8 has `f16`, and 16 has 64-bit types.
 local SEEDS = { 1, 2, 3, 4, 5, 6, 8, 16 }
@@ -16,16 +19,29 @@ describe("a random program", function()
     end)
   end
 
+  -- A route that miscompiles what `from` matches.
+  local function faulty(target, from, to)
+    local function through(_, program)
+      return shade.parse((program.source:gsub(from, to)))
+    end
+    return { target = target, through = through }
+  end
+
   it("is told apart from one that differs", function()
-    local program = generate(1)
-    local wrong = program.source:gsub("data.trace %+= trace", "%0 + 1")
-    local route = {
-      target = "vulkan",
-      through = function()
-        return require("shadelua").parse(wrong)
-      end,
-    }
-    assert.matches("^data.trace is ", routes.judge(program)(route))
+    assert.matches("^data.trace is ", routes.judge(generate(1))(faulty("vulkan", "data.trace %+= trace", "%0 + 1")))
+  end)
+
+  it("shrinks to the statement that goes wrong", function()
+    local shrunk = reduce(generate(1), faulty("cpu", "given.salt %+ len", "1 + %0"))
+    assert.matches("\ncompute[^\n]*\n    data.trace %+= [^\n]*\n}\n$", shrunk)
+    support.assert_lacks(shrunk, "fun body")
+  end)
+
+  it("is counted by the search, on each route that can run it", function()
+    local script = support.root .. "/tests/differential/search.lua"
+    local run = support.shadelua { "run", script, 7, 8, "shade", "lifted-glsl" }
+    assert.matches("2 programs on shade%s+1 programs on lifted%-glsl%s+0 disagreements", run.stdout)
+    assert.equal(0, run.status)
   end)
 end)
 

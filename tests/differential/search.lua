@@ -43,7 +43,10 @@ local function run_batch(first, last)
     io.write(("end %s\n"):format(fault))
     return ok and result
   end
-  pcall(driver.device, "vulkan") -- the current lavapipe does not load once EGL has brought in older libraries
+  -- The current lavapipe does not load once EGL has brought in older libraries.
+  for _, route in ipairs(chosen_routes()) do
+    if route.target ~= "cpu" then pcall(driver.device, "vulkan") end
+  end
   for seed = first, last do
     local program = generate(seed)
     local judge = announced(seed, "evaluator", routes.judge, program)
