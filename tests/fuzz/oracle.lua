@@ -5,6 +5,7 @@ local diagnostics = require "shadelua.diagnostics"
 local errors = require "shadelua.errors"
 local foreign = require "shadelua.foreign"
 local generators = require "shadelua.generators"
+local shade = require "shadelua"
 
 local oracle = {}
 
@@ -20,6 +21,16 @@ local function describe_to_host(module)
   for _, name in ipairs(generators.names()) do
     generators.generate(name, layout)
   end
+end
+
+-- The first stage of each kind that draws, or else the first of all.
+local function as_pipeline(module)
+  local stages, entries = {}, module:compile("vulkan", { validate = false }).layout.entries
+  for _, entry in ipairs(entries) do
+    if entry.stage ~= "compute" then stages[entry.stage] = stages[entry.stage] or { module, entry.name } end
+  end
+  stages.compute = not next(stages) and entries[1] and { module, entries[1].name } or nil
+  return shade.pipeline(stages):compile(#entries % 2 == 0 and "msl" or "vulkan").layout
 end
 
 local function read_back(text)
@@ -43,7 +54,7 @@ local SPIRV_ROUTES = {
   { "opengl", compiling "opengl" },
 }
 
-local OTHER_ROUTES = { { "ir", round_trip }, { "reflect", describe_to_host } }
+local OTHER_ROUTES = { { "ir", round_trip }, { "reflect", describe_to_host }, { "pipeline", as_pipeline } }
 for _, target in ipairs { "glsl", "glsl-es", "webgl2", "msl", "wgsl", "hlsl", "shade" } do
   table.insert(OTHER_ROUTES, { target, compiling(target) })
 end
@@ -99,6 +110,7 @@ function oracle.faults(format, bytes, is_quick)
     for _, route in ipairs(is_quick and { routes[choice % #routes + 1] } or routes) do
       is_emitted = attempt(faults, route[1], route[2], module) ~= nil or is_emitted
     end
+    choice = choice // #routes
     return is_emitted
   end
 

@@ -113,6 +113,25 @@ function interface.damaged(foreign, bytes, reason)
   return errors.new("compile", { { severity = "error", file = foreign.path, message = message .. reason, notes = {} } })
 end
 
+---The block that a task stage hands to a mesh stage has no location, and is no varying. Anything else must have one.
+---@param foreign shadelua.Foreign
+---@param unit shadelua.foreign.Unit
+---@param entry shadelua.Entry
+local function require_locations(foreign, unit, entry)
+  for _, list in ipairs { "inputs", "outputs" } do
+    local is_handed_over = entry.stage == (list == "inputs" and "mesh" or "task")
+    for index = #entry[list], 1, -1 do
+      local varying = entry[list][index]
+      if not varying.location and is_handed_over then
+        table.remove(entry[list], index)
+      elseif not varying.location then
+        local reason = ("the %s `%s` of `%s` has no location"):format(list:sub(1, -2), varying.name, entry.name)
+        error(interface.damaged(foreign, unit.code, reason))
+      end
+    end
+  end
+end
+
 ---@param foreign shadelua.Foreign
 ---@param unit shadelua.foreign.Unit
 ---@param entry? integer only this entry point
@@ -133,6 +152,7 @@ function interface.read(foreign, unit, entry)
     end
   end)
   for _, item in ipairs(tables.entries) do
+    require_locations(foreign, unit, item)
     local names = {}
     for _, built_in in ipairs(details[item].built_ins) do
       names[interface.built_in_name(built_in.name)] = built_in.is_used or names[interface.built_in_name(built_in.name)]
