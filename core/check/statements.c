@@ -95,9 +95,7 @@ static void check_assignment(Checker *c, const Stmt *stmt) {
 }
 
 // Drivers and shader languages limit nesting (llvmpipe to 80 levels, past which it ignores conditions; HLSL to 64), so
-// a long `else if` ladder is cut into flights of this many links, one after the other.
-enum { FLIGHT_LINKS = 32 };
-
+// a long `else if` ladder is cut into flights.
 typedef struct Ladder {
     const Stmt *rest; // what has not been checked: an IF, the last BLOCK, or NULL
     IrValue *goes_on; // a variable, set when a flight takes none of its arms
@@ -109,7 +107,7 @@ static bool is_link(const Stmt *stmt) {
 }
 
 static bool is_long_ladder(const Stmt *stmt) {
-    for (uint32_t links = 0; links < FLIGHT_LINKS && is_link(stmt); links++) stmt = stmt->otherwise;
+    for (uint32_t links = 0; links < IR_FLIGHT_LINKS && is_link(stmt); links++) stmt = stmt->otherwise;
     return is_link(stmt);
 }
 
@@ -149,7 +147,7 @@ static void check_if(Checker *c, const Stmt *stmt) {
     if (is_long_ladder(stmt)) {
         ladder.goes_on = ir_var(builder, name_of(c->ir->names, "goes_on"), ir_constant_bool(c->ir, false));
     }
-    check_flight(c, &ladder, FLIGHT_LINKS);
+    check_flight(c, &ladder, IR_FLIGHT_LINKS);
     while (ladder.rest) {
         emit_at(c, ladder.rest->span);
         IrControl *guard = ir_control(builder, IR_IF, ir_load(builder, ladder.goes_on), 2)->control;
@@ -157,7 +155,7 @@ static void check_if(Checker *c, const Stmt *stmt) {
         close_block(c, IR_YIELD);
         enter_block(c, &guard->blocks[IR_THEN]);
         ir_store(builder, ladder.goes_on, ir_constant_bool(c->ir, false));
-        check_flight(c, &ladder, FLIGHT_LINKS);
+        check_flight(c, &ladder, IR_FLIGHT_LINKS);
         close_block(c, IR_YIELD);
         resume_block(c, outside, ladder.rest ? ladder.before : ladder.after);
     }

@@ -31,6 +31,8 @@ typedef struct IrControl {
 
 enum { IR_THEN = 0, IR_ELSE = 1, IR_LOOP_BODY = 0, IR_LOOP_STEP = 1 };
 enum { IR_MAX_NESTING = 1000 };
+// A front end cuts a long `else if` ladder into flights of this many links, one after the other.
+enum { IR_FLIGHT_LINKS = 32 };
 
 enum {
     IR_FLAG_READ_ONLY = 1 << 0, // a pointer parameter declared `const`
@@ -154,6 +156,7 @@ typedef struct IrModule {
     IrGlobalList globals;
     Vec(IrFunction *) functions; // each after all that it calls
     Vec(IrEntry *) entries;      // none in a library module
+    uint32_t values_built;       // by builders, kept or not
     char *shelf;                 // where the next constant goes
     size_t shelf_room;
 } IrModule;

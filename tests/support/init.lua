@@ -37,6 +37,15 @@ function support.list(path)
   return names
 end
 
+-- That many lines. In each, `@` is its number from 0, and `&` the one after it.
+function support.repeated(count, line)
+  local lines = {}
+  for index = 0, count - 1 do
+    lines[index + 1] = line:gsub("[@&]", { ["@"] = index, ["&"] = index + 1 })
+  end
+  return table.concat(lines, "\n") .. "\n"
+end
+
 -- One word for the shell.
 function support.quote(text)
   return "'" .. tostring(text):gsub("'", [['\'']]) .. "'"

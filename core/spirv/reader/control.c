@@ -218,7 +218,11 @@ static Block *lift_if(Reader *r, Block *block, Construct *construct) {
     if (!is_selection_header(block)) return branch_out(r, block, arms, construct);
     Construct inner = {IN_ARM, construct, .follow = lift_block_at(r, block->merge, 0)};
     lift_region(r, &arms[IR_THEN], block, targets[IR_THEN], &inner);
+    Ladder own = {0};
+    inner.ladder = construct->ladder ? construct->ladder : &own;
+    inner.links = construct->links + 1;
     lift_region(r, &arms[IR_ELSE], block, is_certain ? inner.follow : targets[IR_ELSE], &inner);
+    lift_rest_of_ladder(r, &own, construct);
     return inner.is_follow_reached ? inner.follow : NULL;
 }
 
@@ -274,7 +278,7 @@ static Block *lift_loop(Reader *r, Block *header, Construct *outer) {
 }
 
 void lift_sequence(Reader *r, Block *start, Construct *construct) {
-    for (Block *block = start; block && !leave(r, construct, block);) {
+    for (Block *block = start; block && !leave(r, construct, block) && !lift_put_off(r, block, construct);) {
         if (block->is_lifted) refuse_unstructured(r);
         block->is_lifted = true;
         block = is_loop_header(block) ? lift_loop(r, block, construct) : lift_block(r, block, construct);

@@ -1,4 +1,4 @@
-// What control.c and switch.c share.
+// What control.c, ladders.c and switch.c share.
 #ifndef SHADELUA_SPIRV_READER_CONTROL_H
 #define SHADELUA_SPIRV_READER_CONTROL_H
 
@@ -18,6 +18,16 @@ struct Block {
 
 typedef enum ConstructKind { IN_FUNCTION, IN_ARM, IN_CASE, IN_BODY, IN_STEP } ConstructKind;
 
+// Code of a long ladder that has been put off.
+typedef struct Remainder {
+    IrValue *is_reached; // a variable
+    Block *start, *follow;
+} Remainder;
+
+typedef struct Ladder {
+    Vec(Remainder) rest; // in the order in which they run
+} Ladder;
+
 // The inside of a control instruction that is being lifted.
 typedef struct Construct {
     ConstructKind kind;
@@ -26,6 +36,8 @@ typedef struct Construct {
     Block *merge;  // where `break` leads, in a case, a body or a step
     bool is_follow_reached, is_merge_reached;
     IrValue *is_leaving; // a variable that is set to break out of the loop from a case or a step, where `break` cannot
+    Ladder *ladder;      // of an `else`
+    uint32_t links;      // how many of its `else`s lead here
 } Construct;
 
 Block *lift_block_at(Reader *r, const Instruction *instruction, uint32_t operand);
@@ -44,6 +56,10 @@ void lift_sequence(Reader *r, Block *start, Construct *construct);
 void lift_set_leaving(Reader *r, Construct *construct, bool is_leaving);
 // After a switch whose `is_leaving` is set, or at the start of such a loop's body.
 void lift_break_if(Reader *r, IrValue *is_leaving, Construct *construct);
+// Ends the IR block if `arm` is too far down a ladder for the code from `start` on to be lifted there.
+bool lift_put_off(Reader *r, Block *start, Construct *arm);
+// Lifts what was put off, just after the ladder's first `if`.
+void lift_rest_of_ladder(Reader *r, const Ladder *ladder, Construct *outer);
 // Returns the merge block, or NULL if nothing reaches it.
 Block *lift_switch(Reader *r, Block *header, Construct *outer);
 
