@@ -49,6 +49,7 @@ void diagnostics_sort(Diagnostics *diagnostics) {
 }
 
 void diagnostic_note(Diagnostic *diagnostic, Span span, const char *format, ...) {
+    if (diagnostic->notes.count == DIAGNOSTIC_MAX_NOTES) return;
     va_list arguments;
     va_start(arguments, format);
     DiagnosticNote note = {span, arena_vformat(diagnostic->arena, format, arguments)};

@@ -25,7 +25,7 @@ typedef struct Diagnostic {
     const char *form;    // and the IR text of what needs it
 } Diagnostic;
 
-enum { DIAGNOSTICS_MAX = 100 };
+enum { DIAGNOSTICS_MAX = 100, DIAGNOSTIC_MAX_NOTES = 20 };
 
 // Starts as `(Diagnostics){.arena = arena}`.
 typedef struct Diagnostics {

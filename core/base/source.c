@@ -146,6 +146,25 @@ static void find_lines(Arena *arena, Source *source) {
     VEC_PUSH(arena, &source->line_starts, source->length + 1);
 }
 
+uint32_t count_characters(const char *text, uint32_t length) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < length; i++) count += (text[i] & 0xC0) != 0x80;
+    return count;
+}
+
+static uint32_t find_column(Source *source, uint32_t offset, uint32_t line_start, uint32_t line_end) {
+    uint32_t from = source->last_offset;
+    uint32_t column = source->last_column;
+    if (from <= line_start || from > line_end) {
+        from = line_start;
+        column = 1;
+    }
+    source->last_offset = offset;
+    source->last_column = offset >= from ? column + count_characters(source->text + from, offset - from)
+                                         : column - count_characters(source->text + offset, from - offset);
+    return source->last_column;
+}
+
 Location source_locate_line(SourceSet *set, Span span) {
     Source *source = source_of(set, span);
     if (!source) return (Location){0};
@@ -169,7 +188,10 @@ Location source_locate_line(SourceSet *set, Span span) {
 
 Location source_locate(SourceSet *set, Span span) {
     Location location = source_locate_line(set, span);
-    location.column = location.source != NULL;
-    for (uint32_t i = 0; i < location.line_offset; i++) location.column += (location.line_text[i] & 0xC0) != 0x80;
+    if (!location.source) return location;
+    Source *source = source_of(set, span);
+    uint32_t line_start = (uint32_t)(location.line_text - source->text);
+    location.column =
+        find_column(source, line_start + location.line_offset, line_start, line_start + location.line_length);
     return location;
 }

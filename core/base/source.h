@@ -18,6 +18,8 @@ typedef struct Source {
     bool is_placeless;         // messages about it name no place
     Span origin;               // of text that a hook generated: the call
     Vec(uint32_t) line_starts; // filled on first use
+    // The place that was last located. Counting on from there keeps a file of one long line from taking quadratic time.
+    uint32_t last_offset, last_column;
 } Source;
 
 // Starts as `(SourceSet){.arena = arena}`.
@@ -42,8 +44,11 @@ Source *source_add(SourceSet *set, const char *path, const char *bytes, size_t l
 // NULL for a span that is nowhere.
 Source *source_of(const SourceSet *set, Span span);
 Location source_locate(SourceSet *set, Span span);
-// The same with no column, whose count takes as long as the line is.
+// The same with no column, whose count may take as long as the line is.
 Location source_locate_line(SourceSet *set, Span span);
+
+// Of UTF-8.
+uint32_t count_characters(const char *text, uint32_t length);
 
 // From the start of `first` to the end of `last`.
 static inline Span span_join(Span first, Span last) {

@@ -4,10 +4,7 @@
 #include <stdio.h>
 #include <time.h>
 
-enum {
-    STEPS_PER_LOOK = 1000,
-    STEPS_PER_SECOND = 10000000, // far below any machine's pace: the clock only catches loops around slow C functions
-};
+enum { STEPS_PER_LOOK = 1000 };
 
 // It is the allocator's user data, which is how every coroutine finds it.
 typedef struct Budget {
@@ -51,28 +48,33 @@ static void spend_steps(lua_State *L, lua_Debug *frame) {
     }
     // From now on every instruction raises, so a `pcall` cannot keep the function going.
     lua_sethook(L, spend_steps, LUA_MASKCOUNT, 1);
-    luaL_error(L, "the function was stopped");
+    // With these words Lua raises a memory error, which alone calls no `xpcall` handler. One would run unwatched here.
+    lua_pushliteral(L, "not enough memory");
+    lua_error(L);
 }
 
 static int call_within(lua_State *L) {
     Budget budget = {.bytes_left = ARENA_LIMIT, .steps_left = luaL_checkinteger(L, 1)};
-    luaL_checktype(L, 2, LUA_TFUNCTION);
-    budget.deadline = processor_seconds() + 1 + (double)budget.steps_left / STEPS_PER_SECOND;
+    luaL_checktype(L, 3, LUA_TFUNCTION);
+    double start = processor_seconds();
+    budget.deadline = start + luaL_checknumber(L, 2);
     budget.allocate = lua_getallocf(L, &budget.allocator_data);
     lua_Hook outer_hook = lua_gethook(L);
     int outer_mask = lua_gethookmask(L), outer_count = lua_gethookcount(L);
 
     lua_setallocf(L, allocate_within_budget, &budget);
     lua_sethook(L, spend_steps, LUA_MASKCOUNT, STEPS_PER_LOOK);
-    int status = lua_pcall(L, lua_gettop(L) - 2, 2, 0);
+    int status = lua_pcall(L, lua_gettop(L) - 3, 2, 0);
     lua_sethook(L, outer_hook, outer_mask, outer_count);
     lua_setallocf(L, budget.allocate, budget.allocator_data);
 
     if (status == LUA_ERRMEM && !budget.exhausted) budget.exhausted = "memory";
     lua_pushstring(L, budget.exhausted ? budget.exhausted : status == LUA_OK ? "done" : "error");
     lua_replace(L, 1);
+    lua_pushnumber(L, processor_seconds() - start);
+    lua_replace(L, 2);
     if (budget.exhausted) {
-        lua_settop(L, 1);
+        lua_settop(L, 2);
         lua_pushstring(L, budget.place[0] ? budget.place : NULL);
     }
     return lua_gettop(L);

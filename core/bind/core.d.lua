@@ -48,9 +48,10 @@ local core = {}
 function core.nearest(word, candidates) end
 
 ---@param path string
+---@param must_be_file? boolean refuse a pipe or a device, which may never answer
 ---@return string? bytes
 ---@return string? reason
-function core.read_source(path) end
+function core.read_source(path, must_be_file) end
 
 ---@param path string
 ---@return string? real absolute, with symbolic links followed; nil if nothing is there
@@ -76,12 +77,14 @@ function core.digest_file(path) end
 ---Calls a function that may run away. After "done" come its first two results, after "error" what it raised, and after
 ---the others where it had got to.
 ---@param steps integer how many Lua instructions it may take
+---@param seconds number of the processor's time; none stops it within its first thousand instructions
 ---@param work function
 ---@param ... any
 ---@return "done"|"error"|"steps"|"time"|"memory"
+---@return number seconds that it took
 ---@return any
 ---@return any
-function core.call_within(steps, work, ...) end
+function core.call_within(steps, seconds, work, ...) end
 
 ---@param text string
 ---@param path string
@@ -308,6 +311,10 @@ function core.lower(program, passes, options) end
 ---@param program shadelua.core.Program
 ---@return string
 function core.print_ir(program) end
+
+---@param program shadelua.core.Program
+---@return shadelua.Diagnostic[]? failure if it is too large for `tables` and `outline`
+function core.weigh(program) end
 
 ---@param program shadelua.core.Program
 ---@return shadelua.ir.Module

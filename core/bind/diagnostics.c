@@ -1,11 +1,8 @@
 // Places and diagnostics as tables.
 #include "bind/tables.h"
 
-static lua_Integer count_characters(const char *text, uint32_t length) {
-    lua_Integer count = 0;
-    for (uint32_t i = 0; i < length; i++) count += ((unsigned char)text[i] & 0xC0) != 0x80;
-    return count;
-}
+// Each place has its own copy of the line.
+enum { LONGEST_QUOTED_LINE = 32 << 10 };
 
 static void set_exact_place(lua_State *L, SourceSet *sources, Span span) {
     Location at = source_locate(sources, span);
@@ -16,6 +13,7 @@ static void set_exact_place(lua_State *L, SourceSet *sources, Span span) {
     set_integer(L, "line", at.line);
     set_integer(L, "column", at.column);
     set_integer(L, "length", length ? length : 1);
+    if (at.line_length > LONGEST_QUOTED_LINE) return;
     lua_pushlstring(L, at.line_text, at.line_length);
     lua_setfield(L, -2, "source");
 }

@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static const char disk_key[] = "shadelua.core.disk";
 
@@ -88,8 +89,19 @@ static void read_to_end(void *context) {
     }
 }
 
-static const char *read_file(void *context, Arena *arena, const char *path, size_t *length, const char **reason) {
+static bool is_stream(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
+static const char *read_file(void *context, Arena *arena, const char *path, bool may_be_stream, size_t *length,
+                             const char **reason) {
     Disk *disk = context;
+    if (!may_be_stream && is_stream(locate(disk, arena, path))) {
+        *reason = "it is not a regular file";
+        note_failure(disk, arena, path, EINVAL);
+        return NULL;
+    }
     Reading reading = {.arena = arena, .file = fopen(locate(disk, arena, path), "rb")};
     if (!reading.file) {
         *reason = reason_for(errno);

@@ -3,6 +3,9 @@
 #include "bind/snapshot.h"
 #include "check/workspace.h"
 #include "ir/text_form.h"
+#include "ir/weight.h"
+
+enum { MAX_TABLES_WEIGHT = 1500000 };
 
 static int describe_interface(lua_State *L) {
     static const char *const details[] = {"brief", "whole", "pipeline", NULL};
@@ -138,6 +141,20 @@ static int print_ir(lua_State *L) {
     return 1;
 }
 
+static int weigh(lua_State *L) {
+    Object *self = object_self(L, OBJECT_PROGRAM);
+    const IrModule *module = self->program.module;
+    Site excess;
+    if (ir_weighs_at_most(&self->arena, module, MAX_TABLES_WEIGHT, &excess)) return 0;
+    Diagnostics diagnostics = {.arena = &self->arena};
+    Diagnostic *error = report_error(
+        &diagnostics, site_user_span(module, excess),
+        "the code is too large to print: here it passes %d instructions and parts of constants", MAX_TABLES_WEIGHT);
+    diagnostic_hint(error, "put large tables in a buffer, and write `for` in place of a long `$for`");
+    push_diagnostics(L, module->sources, &diagnostics);
+    return 1;
+}
+
 static int tables(lua_State *L) {
     const IrModule *module = object_self(L, OBJECT_PROGRAM)->program.module;
     Object *scratch = object_new(L, OBJECT_SCRATCH, 0);
@@ -188,6 +205,7 @@ static int sources(lua_State *L) {
 
 const luaL_Reg program_functions[] = {
     {"sources", sources},
+    {"weigh", weigh},
     {"tables", tables},
     {"outline", outline},
     {"body", body},

@@ -5,11 +5,12 @@
 
 static int read_source(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
+    bool may_be_stream = !lua_toboolean(L, 2);
     Object *scratch = object_new(L, OBJECT_SCRATCH, 0);
     size_t length = 0;
     const char *reason = NULL;
     FileSystem disk = disk_files(L);
-    const char *bytes = disk.read(disk.context, &scratch->arena, path, &length, &reason);
+    const char *bytes = disk.read(disk.context, &scratch->arena, path, may_be_stream, &length, &reason);
     if (bytes) {
         lua_pushlstring(L, bytes, length);
     } else {

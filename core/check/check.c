@@ -133,7 +133,7 @@ CheckResult check_workspace(Arena *arena, Workspace *workspace, const CheckReque
     collect_module(c, root, NULL, (Span){0});
     check_declarations(c);
     check_options_are_declared(c);
-    if (order_functions(c)) check_whole_module(c, errors);
+    if (!c->is_too_large && order_functions(c)) check_whole_module(c, errors);
     diagnostics_sort(diagnostics);
     if (diagnostics->error_count != errors) return (CheckResult){0};
     c->reference_uses.count = 0;

@@ -18,7 +18,9 @@ enum {
     MAX_GENERIC_NAMES = 64,
     MAX_GENERIC_COPIES = 10000,
     MAX_UNROLLED_PASSES = 100000,
-    MAX_UNROLLED_VALUES = 2000000, // in one function
+    MAX_INSTRUCTIONS = 3000000,
+    MAX_VISITS = 20000000, // to statements and expressions, which may make no instruction
+    MAX_STEPS_IN_ALL = 3 * EVAL_DEFAULT_STEP_LIMIT,
     MAX_UNTYPED_OPERATIONS = 10000,
     MAX_FUNCTIONS_TIMES_GLOBALS = 100000000, // the most that the table of effects can hold
     MAX_LOCATIONS = 256,
@@ -152,10 +154,13 @@ struct Checker {
     IrValueList reference_uses; // calls, atomics and image operations whose operands effects must judge
     IrValueList barriers;
     Vec(const SyntaxTree *) generated_trees;
-    uint32_t generic_copies, unrolled_passes, generated_texts;
+    uint32_t generic_copies, unrolled_passes, generated_texts, visits;
+    uint64_t steps_taken; // by all constants
+    uint64_t generated_bytes, hook_argument_cells;
     bool has_descriptor_arrays;
     bool is_whole;        // the module has been checked, and each later question stands alone
     bool is_out_of_steps; // so that many endless constants take no longer than one
+    bool is_too_large;    // nothing more is checked, and the errors that follow from that are not shown
 };
 
 // report.c: errors, with the generic copy and the `$for` pass that they arose in.
@@ -167,14 +172,15 @@ const char *describe(Checker *c, Operand operand);
 // The source text of a span, shortened if it is long.
 const char *quote(Checker *c, Span span);
 const char *plural(uint64_t count);
-RARE void report_too_deep(Checker *c, Span span);
+RARE void report_limit(Checker *c, Span span);
 
 // Each true result is paired with `c->depth--`.
 static inline bool descend(Checker *c, Span span) {
-    if (c->depth >= MAX_CHECK_DEPTH) {
-        report_too_deep(c, span);
+    if (c->depth >= MAX_CHECK_DEPTH || c->visits >= MAX_VISITS || c->ir->values_built > MAX_INSTRUCTIONS) {
+        report_limit(c, span);
         return false;
     }
+    c->visits++;
     c->depth++;
     return true;
 }

@@ -72,6 +72,17 @@ static void report_fault(Checker *c, const EvalFault *fault, Span span, const ch
                         arena_format(c->arena, "%s, while working out %s%s", fault->message, what, witnesses));
 }
 
+// Once the module is whole each question stands alone, so steps no longer add up.
+static bool count_steps(Checker *c, Span span, const char *what) {
+    c->steps_taken += eval_steps_taken(c->evaluator);
+    if (c->is_whole || c->steps_taken <= MAX_STEPS_IN_ALL) return true;
+    diagnostic_hint(
+        error_at(c, span, "with %s, the module's constants pass the limit of %d steps in all", what, MAX_STEPS_IN_ALL),
+        "work some of them out in a hook, or beforehand");
+    c->is_out_of_steps = true;
+    return false;
+}
+
 // `thunk` has all its instructions but the return.
 static IrValue *run(Checker *c, IrFunction *thunk, IrValue *value, Span span, const char *what) {
     const IrValue *obstacle = ir_find(&thunk->body, prevents_running, c);
@@ -91,6 +102,7 @@ static IrValue *run(Checker *c, IrFunction *thunk, IrValue *value, Span span, co
     // The evaluator remembers a function by its address.
     const IrFunction *lasting = arena_copy(c->arena, thunk, sizeof *thunk);
     EvalFault fault = eval_call(c->evaluator, lasting, NULL, cells, EVAL_DEFAULT_STEP_LIMIT);
+    if (!fault.out_of_steps && !count_steps(c, span, what)) return NULL;
     if (!fault.message) return ir_constant(c->ir, value->type, cells);
     c->is_out_of_steps = fault.out_of_steps && !c->is_whole;
     report_fault(c, &fault, span, what);

@@ -27,6 +27,12 @@ static bool check_hook_argument(Checker *c, const Expr *expr, HookValue *argumen
     } else {
         const IrValue *value = to_value(c, operand);
         if (!value || !ir_is_constant(value)) return false;
+        c->hook_argument_cells += c->is_whole ? 0 : value->type->cells;
+        if (c->hook_argument_cells > EVAL_MAX_CELLS) {
+            error_at(c, expr->span, "with this, hooks have been given over %d numbers", EVAL_MAX_CELLS);
+            c->is_too_large = true;
+            return false;
+        }
         *argument = (HookValue){.kind = HOOK_CONSTANT, .type = value->type, .cells = value->cells};
     }
     return true;
@@ -66,6 +72,12 @@ static const Source *add_generated_text(Checker *c, const Expr *call, const char
     }
     if (++c->generated_texts > MAX_GENERATED_TEXTS) {
         error_at(c, call->span, "with `$%s`, hooks have generated over %d texts", name, MAX_GENERATED_TEXTS);
+        return NULL;
+    }
+    c->generated_bytes += length;
+    if (c->generated_bytes > SOURCE_MAX_BYTES) {
+        error_at(c, call->span, "with `$%s`, hooks have generated over %d MB of text", name, SOURCE_MAX_BYTES >> 20);
+        c->generated_texts = MAX_GENERATED_TEXTS + 1;
         return NULL;
     }
     Source *source = source_add(c->ir->sources, arena_format(c->arena, "<$%s>", name), text, length);

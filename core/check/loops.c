@@ -138,11 +138,6 @@ void check_unrolled_loop(Checker *c, const Stmt *stmt) {
             ->is_unrolled = true;
         check_statement(c, stmt->body);
         close_scope(c);
-        if (c->frame->builder.function->value_count > MAX_UNROLLED_VALUES && c->diagnostics->error_count == errors) {
-            diagnostic_hint(
-                error_at(c, stmt->span, "this `$for` takes its function past %d instructions", MAX_UNROLLED_VALUES),
-                "use `for`");
-        }
     }
     c->frame->may_have_left |= c->diagnostics->error_count != errors;
 }

@@ -66,7 +66,16 @@ static void note_generic_copies(Checker *c, Diagnostic *error, const Instance *i
     }
 }
 
+// It counts as an error, and takes notes and a hint, but is in no list.
+static Diagnostic *unshown_error(Checker *c) {
+    c->diagnostics->error_count++;
+    Diagnostic *error = ARENA_NEW(c->arena, Diagnostic);
+    error->arena = c->arena;
+    return error;
+}
+
 Diagnostic *error_at(Checker *c, Span span, const char *format, ...) {
+    if (c->is_too_large) return unshown_error(c);
     va_list arguments;
     va_start(arguments, format);
     const char *message = arena_vformat(c->arena, format, arguments);
@@ -94,7 +103,17 @@ Diagnostic *error_through_calls(Checker *c, const IrCallChain *calls, Span span,
     return error;
 }
 
-void report_too_deep(Checker *c, Span span) {
-    diagnostic_hint(error_at(c, span, "this is nested, or waits on other declarations, over %d deep", MAX_CHECK_DEPTH),
-                    "split it up, or shorten the chain of constants, types and calls that lead here");
+void report_limit(Checker *c, Span span) {
+    if (c->depth >= MAX_CHECK_DEPTH) {
+        diagnostic_hint(
+            error_at(c, span, "this is nested, or waits on other declarations, over %d deep", MAX_CHECK_DEPTH),
+            "split it up, or shorten the chain of constants, types and calls that lead here");
+        return;
+    }
+    bool is_by_visits = c->visits >= MAX_VISITS;
+    diagnostic_hint(error_at(c, span, "the module is too large: here it passes %d %s",
+                             is_by_visits ? MAX_VISITS : MAX_INSTRUCTIONS,
+                             is_by_visits ? "statements and expressions" : "instructions"),
+                    "each pass of a `$for` and each copy of a generic function counts; use `for`, or split the module");
+    c->is_too_large = true;
 }

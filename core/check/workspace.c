@@ -119,7 +119,8 @@ static const SourceFile *load_file(const Import *import, const char *path, const
     if (known) return known;
     size_t length = 0;
     const char *reason = "";
-    const char *bytes = workspace->files.read(workspace->files.context, workspace->arena, path, &length, &reason);
+    const char *bytes =
+        workspace->files.read(workspace->files.context, workspace->arena, path, false, &length, &reason);
     if (!bytes) {
         report_error(import->diagnostics, import->span, "cannot read module `%s` from %s: %s", import->dotted->text,
                      path, reason);

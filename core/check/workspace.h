@@ -11,8 +11,10 @@ typedef struct FileSystem {
     void *context;
     // One spelling for every path to a file or folder that exists, with `/` between its parts; else NULL.
     const char *(*identify)(void *context, Arena *arena, const char *path);
-    // NULL with a reason ("permission denied") if it cannot be read or is over SOURCE_MAX_BYTES.
-    const char *(*read)(void *context, Arena *arena, const char *path, size_t *length, const char **reason);
+    // NULL with a reason ("permission denied") if it cannot be read or is over SOURCE_MAX_BYTES. A pipe or a
+    // device may never answer, so only a path that the user gave `may_be_stream`.
+    const char *(*read)(void *context, Arena *arena, const char *path, bool may_be_stream, size_t *length,
+                        const char **reason);
 } FileSystem;
 
 typedef struct SourceFile {

@@ -54,6 +54,9 @@ Evaluator *evaluator_beside(const Evaluator *other);
 EvalFault eval_invoke(Evaluator *evaluator, const EvalInvocation *invocation, const IrFunction *function,
                       Scalar *const *arguments, Scalar *result, uint64_t step_limit);
 
+// Of the latest run.
+uint64_t eval_steps_taken(const Evaluator *evaluator);
+
 // Goes on from the barrier at which a run of a function with no result is waiting.
 EvalFault eval_resume(Evaluator *evaluator);
 

@@ -354,6 +354,10 @@ static EvalFault run_from(Evaluator *e, const Step *step, Scalar *result) {
     return e->invocation && e->top->at->code == STEP_BARRIER ? (EvalFault){.is_waiting = true} : describe_fault(e);
 }
 
+uint64_t eval_steps_taken(const Evaluator *evaluator) {
+    return evaluator->step_limit - evaluator->reserve - (uint64_t)evaluator->fuel;
+}
+
 EvalFault eval_resume(Evaluator *evaluator) {
     Scalar nothing;
     evaluator->fuel -= STEPS_PER_BARRIER;

@@ -78,6 +78,7 @@ IrValue *ir_constant_bool(IrModule *module, bool value) {
 
 static IN_LINE IrValue *new_value(IrBuilder *builder, IrOp op, const Type *type, uint32_t operand_count) {
     IrValue *value = arena_take(builder->module->arena, sizeof(IrValue) + operand_count * sizeof(IrValue *));
+    builder->module->values_built++;
     *value = (IrValue){.op = (uint8_t)op,
                        .id = builder->function->value_count++,
                        .operand_count = operand_count,

@@ -112,7 +112,8 @@ Pass program_lower(Arena *scratch, Program *program, PassSet passes, const PassO
             arena_free(scratch);
         }
         program->done |= together;
-        if (diagnostics->error_count != errors) return pass;
+        // That one's error is a limit which the source has passed. Any other is a fault of ours.
+        if (diagnostics->error_count != errors) return pass == PASS_SPECIALIZE_PARAMETERS ? PASS_COUNT : pass;
         if (options->verify && !ir_verify(scratch, program->module, diagnostics)) return pass;
     }
     mark_varying_descriptors(scratch, program->module);

@@ -4,8 +4,12 @@
 // become its parameters. An export keeps its signature, and calls to it may use a copy.
 #include "passes/rewrite.h"
 
+// Calls that pass their parameters on in two orders double the shapes at each level.
+enum { MAX_COPIES = 20000 };
+
 typedef struct Specializer {
     Variants variants;
+    uint32_t copy_count;
     IrValueList arguments; // of the call being rewritten
 } Specializer;
 
@@ -64,6 +68,17 @@ static bool needs_variant(const IrValue *call) {
     return false;
 }
 
+static bool may_copy(Specializer *s, const IrValue *call) {
+    if (++s->copy_count <= MAX_COPIES) return true;
+    Diagnostic *error = report_error(s->variants.lowering->diagnostics, call->span,
+                                     "this call of `%s` passes the limit of %d copies of functions",
+                                     call->callee->name->text, MAX_COPIES);
+    diagnostic_hint(error,
+                    "a function is copied for each set of buffers, textures and module variables that it is given");
+    return false;
+}
+
+// True past the limit.
 static bool specialize_call(IrValue *call, void *context) {
     Specializer *s = context;
     if (!is_plain_call(call) || !needs_variant(call)) return false;
@@ -78,6 +93,7 @@ static bool specialize_call(IrValue *call, void *context) {
             VEC_PUSH(lowering->scratch, &s->arguments, call->operands[i]);
         }
     }
+    if (!variant->function && !may_copy(s, call)) return true;
     if (!variant->function) define_variant(s, variant, call);
     call->callee = variant->function;
     call->operand_count = s->arguments.count;
@@ -89,10 +105,12 @@ static bool specialize_call(IrValue *call, void *context) {
 void specialize_parameters(const Lowering *lowering) {
     const IrModule *module = lowering->module;
     if (!has_reference_parameters(module)) return;
-    Specializer s = {variants_new(lowering), {0}};
+    Specializer s = {.variants = variants_new(lowering)};
     for (uint32_t i = module->functions.count; i-- > 0;) {
-        ir_find(&module->functions.items[i]->body, specialize_call, &s);
-        VEC_EACH (IrFunction *, copy, &s.variants.copies[i]) ir_find(&(*copy)->body, specialize_call, &s);
+        if (ir_find(&module->functions.items[i]->body, specialize_call, &s)) return;
+        VEC_EACH (IrFunction *, copy, &s.variants.copies[i]) {
+            if (ir_find(&(*copy)->body, specialize_call, &s)) return;
+        }
     }
     variants_commit(&s.variants);
 }

@@ -110,8 +110,14 @@ static inline TokenKind take_word(Lexer *lexer, const Name *name, const char *en
     return (TokenKind)(TOKEN_NAME + name->keyword);
 }
 
+static RARE TokenKind take_long_word(Lexer *lexer, const char *start, const char *end) {
+    lexer_report(lexer, lexer_span(lexer, start, end), NULL, "a name can have at most %d characters", NAME_MAX_LENGTH);
+    return take_word(lexer, name_intern(lexer->names, start, NAME_MAX_LENGTH), end);
+}
+
 static inline TokenKind scan_word(Lexer *lexer, const char *start, Letters letters) {
     const char *end = letters.end;
+    if (end - start > NAME_MAX_LENGTH) return take_long_word(lexer, start, end);
     if ((uint8_t)*end >= 0x80 && scan_stray(lexer, start) == TOKEN_NAME && lexer->at > end) return TOKEN_NAME;
     return take_word(lexer, name_intern_hashed(lexer->names, start, (size_t)(end - start), letters.hash), end);
 }

@@ -54,6 +54,8 @@ typedef struct Token {
     };
 } Token;
 
+enum { NAME_MAX_LENGTH = 1000 };
+
 typedef struct Lexer {
     Token token;
     const char *at;        // just past `token`

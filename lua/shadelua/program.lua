@@ -121,10 +121,21 @@ function Program:ir()
   return core.print_ir(self:handle())
 end
 
+---@param self shadelua.Program
+---@return shadelua.core.Program
+local function printable_handle(self)
+  local handle = self:handle()
+  local failure = core.weigh(handle)
+  if failure then
+    self:raise(failure)
+  end
+  return handle
+end
+
 ---The lowered module as plain tables. docs/printer.md describes them.
 ---@return shadelua.ir.Module
 function Program:tables()
-  return core.tables(self:handle())
+  return core.tables(printable_handle(self))
 end
 
 ---As `tables`, but a function's `body` is made when it is first read, and again after it has been set to nil. A
@@ -132,7 +143,7 @@ end
 ---@return shadelua.ir.Module
 ---@return table<shadelua.ir.Function, true> has_body
 function Program:lazy_tables()
-  local handle, done = self:handle(), self.done
+  local handle, done = printable_handle(self), self.done
   local module, shared = core.outline(handle)
   local has_body, lazy = {}, {}
   function lazy.__index(definition, key)

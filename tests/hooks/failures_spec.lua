@@ -59,6 +59,8 @@ describe("a hook that never ends", function()
     for _, hook in ipairs {
       function() while true do pcall(spin) end end,
       function() while true do xpcall(spin, tostring) end end,
+      function() xpcall(spin, spin) end,
+      function() xpcall(error, spin) end,
       function() while true do coroutine.resume(coroutine.create(spin)) end end,
       function() coroutine.wrap(spin)() end,
       function() table.sort({ 1, 2 }, spin) end,
@@ -72,6 +74,20 @@ describe("a hook that never ends", function()
   it("is stopped by the clock if each step is slow", function()
     local text = ("x"):rep(1 << 22)
     failure_of(function() while true do text:upper() end end, "too long")
+  end)
+
+  it("is stopped by the clock if it is called a great many times", function()
+    local text = ("x"):rep(1 << 16)
+    define("slow", function()
+      for _ = 1, 500 do text:upper() end
+    end, { step_limit = 10000 })
+    error_of("fun f() { $for (i in 0..99999) { $slow(); } }", "too long")
+  end)
+
+  it("is stopped once its texts, or its arguments, add up to too much", function()
+    define("long", function() return "//" .. ("x"):rep(1 << 20) end)
+    error_of("fun f() { $for (i in 0..100) { $long(); } }", "over 64 MB of text")
+    error_of("fun f() { $long([9000000]f32(), [9000000]f32()); }", "over 16777216 numbers")
   end)
 
   it("is stopped before it takes all memory", function()

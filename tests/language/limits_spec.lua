@@ -1,13 +1,9 @@
 local shade = require "shadelua"
+local support = require "tests.support"
 
--- `line` is given each number from 0 and the one after it.
-local function repeated(count, line)
-  local lines = {}
-  for index = 0, count - 1 do
-    lines[index + 1] = line:gsub("[@&]", { ["@"] = index, ["&"] = index + 1 })
-  end
-  return table.concat(lines, "\n") .. "\n"
-end
+local repeated = support.repeated
+
+local BUFFERS = ("abcdefgh"):gsub(".", "%0: []const i32, ")
 
 local CASES = {
   { "constants that wait for one another", repeated(3000, "val c@ = c& + 1;") .. "val c3000 = 1;", "over 2000 deep" },
@@ -22,7 +18,34 @@ local CASES = {
   {
     "unrolled instructions",
     "fun f(p: *i32) { $for (i in 0..99999) { " .. ("*p += i;"):rep(20) .. " } }",
-    "2000000 instructions",
+    "3000000 instructions",
+  },
+  {
+    "instructions of generic copies",
+    "fun g[N](a: [N]i32, p: *i32) { " .. ("*p += a[0];"):rep(400) .. " }"
+      .. "fun f(p: *i32) { $for (i in 1..9000) { g([i]i32(), p); } }",
+    "3000000 instructions",
+  },
+  { "unrolled blocks", "fun f() { $for (i in 0..99999) { " .. ("{}"):rep(300) .. " } }", "20000000 statements" },
+  {
+    "constants that each stay within the step limit",
+    "fun f(n: u32) u32 { for (i in 0..400) { var a: [1000000]u32; a[i] = n; } return n; }"
+      .. repeated(200, "val A@ = f(@);"),
+    "steps in all",
+  },
+  { "long names", ("val %s = 1;"):format(("a"):rep(1001)), "at most 1000 characters" },
+  {
+    "copies for each order of buffers",
+    repeated(40, ("fun f@(%s) { f&(b, c, d, e, f, g, h, a); f&(b, a, c, d, e, f, g, h); }"):format(BUFFERS))
+      .. ("fun f40(%s) {} compute(1) fun run(%s) { f0(a, b, c, d, e, f, g, h); }"):format(BUFFERS, BUFFERS),
+    "20000 copies of functions",
+  },
+  {
+    "constants that double",
+    "def T0 = [2]i32; val a0 = T0 { 1, 2 };" .. repeated(19, "def T& = [2]T@; val a& = T& { a@, a@ };")
+      .. ("fun f(i: i32) i32 { return a19%s; }"):format(("[i]"):rep(20)),
+    "too large to print",
+    "glsl",
   },
   { "functions and variables", repeated(10100, "var g@: u32; fun f@() { }"), "10100 functions times 10100 variables" },
   { "endless constants", "fun f() u32 { while (true) { } }" .. repeated(200, "val A@ = f();"), "step limit" },
@@ -31,12 +54,43 @@ local CASES = {
 describe("past a limit", function()
   for _, case in ipairs(CASES) do
     it(case[1] .. " give an error with a line", function()
-      local module = shade.parse(case[2], { name = "large" })
-      local ok, failure = pcall(module.compile, module, "vulkan")
-      assert.is_false(ok)
+      local failure = support.failure(case[2], { target = case[4] })
       assert.equal("compile", failure.kind)
       assert.matches(case[3], failure.diagnostics[1].message, 1, true)
       assert.is_number(failure.diagnostics[1].line)
     end)
   end
+end)
+
+describe("a diagnostic stays short:", function()
+  it("on a very long line", function()
+    local diagnostic = support.failure("fun f() { val é = 1; nope(); }" .. (" "):rep(40000)).diagnostics[1]
+    assert.same({ 1, 15 }, { diagnostic.line, diagnostic.column })
+    assert.is_nil(diagnostic.source)
+  end)
+
+  it("with a very long message", function()
+    local folder = support.folder { ["a.shade"] = ('$assert(false, "<%s>");'):format(("é"):rep(10000)) }
+    local text = folder:shadelua({ "check", "a.shade" }).stderr
+    assert.matches("<éé[^\n]*é %.%.%. é[^\n]*é>\n", text)
+    assert.is_true(#text < 4000 and utf8.len(text) ~= nil)
+    assert.matches("é ... é", folder:shadelua({ "check", "a.shade", "--diagnostics", "json" }).stderr, 1, true)
+  end)
+
+  it("with a long cycle of imports", function()
+    local folder = support.folder()
+    for index = 0, 49 do
+      folder:write(("m%d.shade"):format(index), ("use m%d;"):format((index + 1) % 50))
+    end
+    local _, failure = pcall(function() shade.load(folder:file "m0.shade"):compile "vulkan" end)
+    assert.equal(20, #failure.diagnostics[1].notes)
+  end)
+end)
+
+describe("a pipe", function()
+  it("is not waited for as an import", function()
+    local folder = support.folder { ["a.shade"] = "use pipe;" }
+    assert.equal(0, support.execute({ "mkfifo", folder:file "pipe.shade" }).status)
+    support.assert_contains(folder:shadelua({ "check", "a.shade" }).stderr, "not a regular file")
+  end)
 end)

@@ -6,7 +6,7 @@ local settings = require "shadelua.build.settings"
 
 local permutations = {}
 
-local MOST_PERMUTATIONS = 1000000
+local MOST_PERMUTATIONS = 100000
 
 ---@class shadelua.build.Permutation
 ---@field digest string

@@ -9,6 +9,8 @@ local registry = require "shadelua.comptime.registry"
 local runner = {}
 
 local DEFAULT_STEP_LIMIT = 100000000
+-- Far below any machine's pace: the clock catches only loops around slow C functions, and a great many calls.
+local STEPS_PER_SECOND = 25000000
 local RUNAWAY_HINT = "look for a loop that never ends, or give `shade.comptime.define` a larger `step_limit`"
 
 ---@class shadelua.HookContext
@@ -83,7 +85,7 @@ local function explain_error(name, raised)
     return ("`$%s`: %s"):format(name, raised.message)
   end
   -- Its `__tostring` is the hook's code too.
-  local status, text = core.call_within(DEFAULT_STEP_LIMIT, function()
+  local status, _, text = core.call_within(DEFAULT_STEP_LIMIT, 1, function()
     local is_plain = type(raised) == "table" and not getmetatable(raised)
     return is_plain and (type(raised.message) == "string" and raised.message or "it raised a table") or tostring(raised)
   end)
@@ -173,7 +175,7 @@ end
 ---@return fun(call: shadelua.core.HookCall): boolean, any, string? run_hook for a `shadelua.core.Request`
 function runner.new(module, target)
   -- A hook that ran away once is not waited for again.
-  local stopped = {}
+  local stopped, seconds_taken = {}, {}
   return function(call)
     local entry = registry.find(call.name)
     if not entry then
@@ -182,7 +184,11 @@ function runner.new(module, target)
       return false, stopped[entry]
     end
     local step_limit, ctx = entry.step_limit or DEFAULT_STEP_LIMIT, new_context(module, target, call)
-    local status, result, second = core.call_within(step_limit, entry.hook, ctx, table.unpack(arguments_of(call)))
+    local taken = seconds_taken[entry] or 0
+    local seconds_left = 1 + step_limit / STEPS_PER_SECOND - taken
+    local status, seconds, result, second =
+      core.call_within(step_limit, seconds_left, entry.hook, ctx, table.unpack(arguments_of(call)))
+    seconds_taken[entry] = taken + seconds
     if status == "error" or status == "done" and result == nil and type(second) == "string" then
       return false, explain_error(call.name, status == "error" and result or second)
     elseif status ~= "done" then

@@ -4,6 +4,7 @@ local excerpt = {}
 local TAB_WIDTH = 4
 local MOST_SHOWN = 120 -- characters of a long line
 local SHOWN_BEFORE = 40 -- how many of them come before the place
+local LONGEST_MESSAGE = 4000 -- bytes
 local ELLIPSIS = "..."
 local REPLACEMENT = "\u{FFFD}"
 
@@ -74,6 +75,18 @@ function excerpt.harmless(text)
   text = text:gsub("\xC2[\x80-\x9F]", REPLACEMENT) -- U+0080 to U+009F
   text = text:gsub("\xE2\x80[\xA8-\xAE]", REPLACEMENT) -- U+2028 to U+202E
   return (text:gsub("\xE2\x81[\xA6-\xA9]", REPLACEMENT)) -- U+2066 to U+2069
+end
+
+---Leaves out the middle of a message that quotes something huge.
+---@param message string
+---@return string
+function excerpt.shortened(message)
+  if #message <= LONGEST_MESSAGE then
+    return message
+  end
+  local head = message:sub(1, LONGEST_MESSAGE // 2):gsub("[\xC0-\xFF][\x80-\xBF]*$", "")
+  local tail = message:sub(-LONGEST_MESSAGE // 4):gsub("^[\x80-\xBF]+", "")
+  return head .. " " .. ELLIPSIS .. " " .. tail
 end
 
 ---@param line string

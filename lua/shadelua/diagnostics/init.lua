@@ -22,7 +22,7 @@ end
 ---@param message string
 ---@return string
 local function indented(message)
-  return (message:gsub("\n\t", "\n"):gsub("[^\n]+", excerpt.harmless):gsub("\n", "\n    "))
+  return (excerpt.shortened(message):gsub("\n\t", "\n"):gsub("[^\n]+", excerpt.harmless):gsub("\n", "\n    "))
 end
 
 ---@param place shadelua.Place
@@ -122,13 +122,14 @@ end
 local JSON_KEYS = {
   "severity", "message", "file", "line", "column", "length", "source", "notes", "hint", "feature", "form", "check",
 }
+local IS_PROSE = { message = true, hint = true }
 
 ---@param fields table a diagnostic or a note
 ---@return table
 local function json_object(fields)
   local object = {}
   for _, key in ipairs(JSON_KEYS) do
-    local value = fields[key]
+    local value = IS_PROSE[key] and fields[key] and excerpt.shortened(fields[key]) or fields[key]
     object[key] = type(value) == "string" and excerpt.valid_utf8(value) or value
   end
   return object

@@ -7,6 +7,8 @@ local stages = require "shadelua.pipeline.stages"
 
 local host_layout = {}
 
+local MOST_BYTES = 8 << 20
+
 ---One binding that the host provides. Whatever it leaves out is not checked.
 ---@class shadelua.HostBinding
 ---@field name? string
@@ -153,7 +155,8 @@ end
 ---@return table
 local function read_json(path)
   local text, reason = core.read_source(arguments.name(path, "the path of a pipeline's `layout`"))
-  if not text then
+  if not text or #text > MOST_BYTES then
+    reason = reason or ("it is larger than %d MB"):format(MOST_BYTES >> 20)
     error(errors.plain("io", ("cannot read `%s`: %s"):format(path, reason)))
   end
   local ok, value, rest, problem = pcall(require("dkjson").decode, text, 1, nil, nil)
