@@ -66,7 +66,9 @@ find_package(Threads REQUIRED)
 find_package(glslang CONFIG QUIET)
 if(glslang_FOUND)
   shadelua_add_extension(glslang LINKS glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits
-                                       shadelua_spirv_tools_libraries)
+                                       shadelua_spirv_tools_libraries Threads::Threads)
+  # guard.cpp counts what `new` and `new[]` are asked for.
+  target_link_options(shadelua_glslang PRIVATE LINKER:--wrap=_Znwm,--wrap=_Znam)
   # glslang is built without type information, which the sanitisers would otherwise ask for.
   target_compile_options(shadelua_glslang PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
 else()

@@ -2,6 +2,7 @@
 #include "bind/foreign.h"
 
 #include "bind/functions.h"
+#include "spirv/cost.h"
 #include "spirv/patch.h"
 
 typedef struct Input {
@@ -218,7 +219,19 @@ static int change_clip_space(lua_State *L) {
     return close_input(L, &input, words.count ? 1 : 0);
 }
 
+static int find_excess(lua_State *L) {
+    Object *scratch = object_new(L, OBJECT_SCRATCH, 0);
+    size_t size = 0;
+    const char *bytes = luaL_checklstring(L, 1, &size);
+    SpirvExcess excess = spirv_excess(&scratch->arena, bytes, size);
+    lua_pushstring(L, excess.to_validate);
+    lua_pushstring(L, excess.to_optimize);
+    object_free(scratch);
+    return 2;
+}
+
 const luaL_Reg foreign_functions[] = {
+    {"spirv_excess", find_excess},
     {"read_spirv", read_spirv},
     {"spirv_interface", spirv_interface},
     {"spirv_initial_values", spirv_initial_values},

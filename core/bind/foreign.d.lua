@@ -61,6 +61,12 @@ function core.spirv_interface(bytes, module, entry) end
 ---@return table<string, any> values the constant that each private variable was last given, by name
 function core.spirv_initial_values(bytes) end
 
+---What there is too much of for SPIRV-Tools, if anything. The module may be one of ours.
+---@param bytes string
+---@return string? to_validate
+---@return string? to_optimize
+function core.spirv_excess(bytes) end
+
 ---Raises an error for a name that SPIR-V does not have.
 ---@param bytes string
 ---@param patch shadelua.core.Patch

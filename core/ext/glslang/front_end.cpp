@@ -1,5 +1,8 @@
 #include "ext/glslang/front_end.h"
 
+#include "ext/glslang/guard.h"
+
+#include <deque>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
@@ -36,7 +39,7 @@ namespace {
 
 class Includer : public glslang::TShader::Includer {
   public:
-    explicit Includer(const GlslRequest &asked) : request(asked) {}
+    Includer(const GlslRequest &asked, Guard &watcher) : request(asked), guard(watcher) {}
 
     IncludeResult *includeLocal(const char *wanted, const char *includer, size_t depth) override {
         return find(wanted, includer, true, depth);
@@ -54,15 +57,25 @@ class Includer : public glslang::TShader::Includer {
   private:
     // A file that includes itself twice would otherwise go on for 2 to the power of this many times.
     static constexpr size_t DEEPEST = 64;
+    static constexpr size_t MOST = 10000;
 
     IncludeResult *find(const char *wanted, const char *includer, bool is_local, size_t depth) {
         is_too_deep |= depth > DEEPEST;
         if (is_too_deep) return result_of("", "includes are nested too deeply");
-        GlslText name, text;
-        if (!request.include || !request.include(request.context, wanted, includer, is_local, &name, &text)) {
-            return nullptr;
+        if (count > MOST) return result_of(includer, ""); // one error is enough
+        if (count == MOST) {
+            count += !is_local; // glslang asks again, as for `<name>`, before it gives up
+            return result_of("", "there are more than " + std::to_string(MOST) + " includes");
         }
-        return result_of({name.bytes, name.length}, {text.bytes, text.length});
+        IncludeResult *result = nullptr;
+        guard.with_caller([&] {
+            GlslText name, text;
+            if (request.include && request.include(request.context, wanted, includer, is_local, &name, &text)) {
+                result = result_of({name.bytes, name.length}, {text.bytes, text.length});
+                count++;
+            }
+        });
+        return result;
     }
 
     // With no name, the text is why it failed.
@@ -72,6 +85,8 @@ class Includer : public glslang::TShader::Includer {
     }
 
     const GlslRequest &request;
+    Guard &guard;
+    size_t count = 0;
     bool is_too_deep = false;
 };
 
@@ -135,7 +150,7 @@ bool only_qualifiers_differ(const char *log) {
     return true;
 }
 
-bool run(const GlslRequest &request, GlslResult &result) {
+bool run(const GlslRequest &request, GlslResult &result, Guard &guard) {
     // Never finalised: the tables of built-ins are what makes a second compile fast.
     static const bool is_ready = glslang::InitializeProcess();
     static const TBuiltInResource resources = make_resources();
@@ -145,7 +160,7 @@ bool run(const GlslRequest &request, GlslResult &result) {
     glslang::TProgram program; // must go before its shaders do
     for (int i = 0; i < request.unit_count; i++) {
         glslang::TShader &shader = shaders.emplace_back(std::make_unique<Shader>(request.units[i], request))->shader;
-        Includer includer(request);
+        Includer includer(request, guard);
         bool is_sound = request.only_preprocesses
                             ? shader.preprocess(&resources, DEFAULT_VERSION, ENoProfile, false, false, MESSAGES,
                                                 &result.outputs.emplace_back(), includer)
@@ -166,13 +181,38 @@ bool run(const GlslRequest &request, GlslResult &result) {
     return true;
 }
 
+// A request with its own copy of each text, since the work may outlast the caller's.
+class Job {
+  public:
+    explicit Job(const GlslRequest &asked) : request(asked) {
+        for (int i = 0; i < request.unit_count; i++) {
+            GlslUnit &unit = request.units[i];
+            unit.name = keep(unit.name);
+            unit.preamble = keep(unit.preamble);
+            unit.text.bytes = keep({unit.text.bytes, unit.text.length});
+        }
+        if (request.loose_block) request.loose_block = keep(request.loose_block);
+    }
+
+    GlslRequest request;
+    GlslResult result;
+
+  private:
+    const char *keep(std::string text) {
+        return texts.emplace_back(std::move(text)).c_str();
+    }
+
+    std::deque<std::string> texts;
+};
+
 } // namespace
 
-GlslResult *glsl_run(const GlslRequest *request) try {
-    auto result = std::make_unique<GlslResult>();
-    result->has_succeeded = run(*request, *result);
-    return result.release();
+GlslResult *glsl_run(const GlslRequest *request, GlslOverrun *overrun) try {
+    auto job = std::make_shared<Job>(*request);
+    *overrun = Guard::run([job](Guard &guard) { job->result.has_succeeded = run(job->request, job->result, guard); });
+    return *overrun == GLSL_WITHIN_LIMITS ? new GlslResult(std::move(job->result)) : nullptr;
 } catch (...) { // no exception may cross into C
+    *overrun = GLSL_OUT_OF_MEMORY;
     return nullptr;
 }
 

@@ -42,10 +42,14 @@ typedef struct GlslRequest {
     void *context;
 } GlslRequest;
 
+enum { GLSL_MOST_SECONDS = 6, GLSL_MOST_MEGABYTES = 768 };
+typedef enum GlslOverrun { GLSL_WITHIN_LIMITS, GLSL_OUT_OF_MEMORY, GLSL_OUT_OF_TIME } GlslOverrun;
+
 typedef struct GlslResult GlslResult;
 
-// NULL if memory ran out. Any number of threads may be in it at once.
-GlslResult *glsl_run(const GlslRequest *request);
+// NULL with an overrun. Any number of threads may be in it at once. `include` is called on another thread, while this
+// one waits.
+GlslResult *glsl_run(const GlslRequest *request, GlslOverrun *overrun);
 bool glsl_has_succeeded(const GlslResult *result);
 GlslText glsl_log(const GlslResult *result);
 // After success: a unit's SPIR-V, or its preprocessed text.

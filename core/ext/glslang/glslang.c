@@ -82,6 +82,17 @@ static void push_text(lua_State *L, GlslText text) {
     lua_pushlstring(L, text.bytes, text.length);
 }
 
+static int push_overrun(lua_State *L, GlslOverrun overrun) {
+    luaL_pushfail(L);
+    lua_pushliteral(L, "");
+    if (overrun == GLSL_OUT_OF_TIME) {
+        lua_pushfstring(L, "glslang takes more than %d seconds over it", GLSL_MOST_SECONDS);
+    } else {
+        lua_pushfstring(L, "glslang asks for more than %d MB in all", GLSL_MOST_MEGABYTES);
+    }
+    return 3;
+}
+
 static int run(lua_State *L, bool only_preprocesses) {
     luaL_checktype(L, REQUEST, LUA_TTABLE);
     lua_settop(L, REQUEST);
@@ -101,12 +112,13 @@ static int run(lua_State *L, bool only_preprocesses) {
     *result = NULL;
     luaL_setmetatable(L, RESULT_TYPE);
     lua_toclose(L, -1);
-    *result = glsl_run(&request);
+    GlslOverrun overrun = GLSL_WITHIN_LIMITS;
+    *result = glsl_run(&request, &overrun);
     if (inclusion.has_raised) {
         lua_pushvalue(L, INCLUDED_NAME);
         return lua_error(L);
     }
-    if (!*result) return luaL_error(L, "glslang ran out of memory");
+    if (!*result) return push_overrun(L, overrun);
     if (glsl_has_succeeded(*result)) {
         lua_createtable(L, request.unit_count, 0);
         for (int i = 0; i < request.unit_count; i++) {

@@ -21,11 +21,13 @@ local glslang = {}
 ---@param request shadelua.ext.glslang.Request
 ---@return string[]? codes each unit's SPIR-V, with lines
 ---@return string log
+---@return string? overrun the limit that it passed
 function glslang.compile(request) end
 
 ---@param request shadelua.ext.glslang.Request
 ---@return string[]? texts
 ---@return string log
+---@return string? overrun the limit that it passed
 function glslang.preprocess(request) end
 
 return glslang

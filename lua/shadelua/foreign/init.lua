@@ -165,7 +165,11 @@ function Foreign:validate(unit)
   for _, capability in ipairs(unit.capabilities) do
     unit.is_validated = unit.is_validated or unit.extensions[1] and not core.knows_name("capability", capability)
   end
-  if not unit.is_validated then
+  local excess = not unit.is_validated and core.spirv_excess(unit.code)
+  if excess then
+    local message = "this is too large to validate: " .. excess
+    errors.raise { { severity = "error", file = self.path, message = message, notes = {} } }
+  elseif not unit.is_validated then
     local is_valid, message = require("shadelua.ext.spirv_tools").validate(unit.code, "spv" .. unit.version, true)
     if not is_valid then
       error(interface.damaged(self, unit.code, message --[[@as string]]))

@@ -1,5 +1,6 @@
 -- Makes foreign SPIR-V obey a SPIR-V target, by changing its words.
 local core = require "shadelua.core"
+local cost = require "shadelua.spirv.cost"
 local decisions = require "shadelua.spirv.decisions"
 local defaults = require "shadelua.targets.defaults"
 local environment_of = require "shadelua.spirv.environment"
@@ -48,6 +49,8 @@ function patch.is_enough(foreign, unit, target)
   end
   if unit.version <= target.spirv_version or needs.lacks_capability(unit, target) then
     return true
+  elseif core.spirv_excess(unit.code) then
+    return false
   end
   local older = assert(core.patch_spirv(unit.code, { version = version_number(target.spirv_version) }))
   return tools().validate(older, environment_of({ entries = unit.entry_names }, target), true) == true
@@ -209,7 +212,8 @@ function patch.write(compilation, program, target)
   end
 
   local code, environment = in_clip_space(job, patched(job)), environment_of(program, target)
-  if options.validate or options.optimize then
+  local place = { file = compilation.foreign.path }
+  if (options.validate or options.optimize) and cost.permits(program, code, false, place) then
     validate(job, code, environment)
   end
   if not options.optimize then
@@ -218,7 +222,7 @@ function patch.write(compilation, program, target)
   local optimized, message = tools().optimize(code, environment)
   if not optimized or options.validate and not tools().validate(optimized, environment, true) then
     message = "SPIRV-Tools cannot optimise this: " .. (message or "the result is not valid")
-    program:fail { message = message, place = { file = compilation.foreign.path }, hint = "leave out `-O`" }
+    program:fail { message = message, place = place, hint = "leave out `-O`" }
   end
   return optimized --[[@as string]]
 end

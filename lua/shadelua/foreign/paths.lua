@@ -95,7 +95,7 @@ function paths.sibling(path, stage)
   end
   candidates[#candidates + 1] = format == "glsl" and alike .. (ending == "" and ".glsl" or "") or nil
   for _, candidate in ipairs(candidates) do
-    local bytes = core.read_source(start .. candidate)
+    local bytes = core.read_source(start .. candidate, true)
     if bytes then
       return start .. candidate, bytes
     end

@@ -1,6 +1,8 @@
 -- Places in foreign source, whose tools give a line and seldom a column.
 local places = {}
 
+local LONGEST_QUOTED_LINE = 32 << 10
+
 ---@param text string
 ---@param number integer
 ---@return string?
@@ -35,7 +37,7 @@ end
 ---@return shadelua.Place
 function places.at(file, text, line, word)
   local source = text and line_of(text, line)
-  if not (source and utf8.len(source)) then
+  if not (source and #source <= LONGEST_QUOTED_LINE and utf8.len(source)) then
     return { file = file, line = math.max(line, 1), column = 1 }
   end
   local first, last = find_word(source, word or "")

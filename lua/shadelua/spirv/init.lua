@@ -2,6 +2,7 @@
 local Program = require "shadelua.program"
 local arguments = require "shadelua.arguments"
 local core = require "shadelua.core"
+local cost = require "shadelua.spirv.cost"
 local decisions = require "shadelua.spirv.decisions"
 local environment_of = require "shadelua.spirv.environment"
 local errors = require "shadelua.errors"
@@ -128,7 +129,8 @@ function spirv.write(given, target)
   program.usage = usage
   local options = program.options
   -- Only the validator knows what types an instruction takes, and the optimiser must be given valid code.
-  if options.validate or options.optimize or usage.has_instructions then
+  local is_wanted = options.validate or options.optimize or usage.has_instructions
+  if is_wanted and cost.permits(program, code, usage.has_instructions) then
     validate(program, target, code)
   end
   return options.optimize and optimize(program, target, code) or code

@@ -2,6 +2,7 @@
 local Source = require "shadelua.foreign.glsl.source"
 local core = require "shadelua.core"
 local errors = require "shadelua.errors"
+local library = require "shadelua.foreign.glsl.library"
 local log = require "shadelua.foreign.glsl.log"
 local paths = require "shadelua.foreign.paths"
 
@@ -26,16 +27,6 @@ local VULKAN_SIGNS = {
   "gl_VertexIndex", "gl_InstanceIndex", "push_constant", "constant_id", "input_attachment_index", "local_size_._id",
   "[(,]%s*set%s*=", "uniform%s+[iu]?texture[%d%u]", "uniform%s+sampler%s",
 }
-
----@return shadelua.ext.glslang
-local function glslang()
-  local is_there, library = pcall(require, "shadelua.ext.glslang")
-  if not is_there then
-    local hint = "install Debian's `glslang-dev` and `glslang-tools`, and build shadelua again"
-    error(errors.plain("io", "GLSL needs glslang: " .. library, hint))
-  end
-  return library
-end
 
 ---@param path string
 ---@param bytes string
@@ -89,7 +80,7 @@ end
 local function compile_strictly(source, minor)
   local request = strict_request(source)
   request.spirv_minor = minor
-  local codes, messages = glslang().compile(request)
+  local codes, messages = library.compile(request, source)
   return codes and codes[1], messages
 end
 
@@ -170,7 +161,6 @@ local function compile(self, minor)
       source:refuse_for_no_main()
     end
   end
-  glslang()
   for _, peer in ipairs(pipeline_of(self)) do
     is_vulkan = is_vulkan or shows_vulkan(peer) and not is_old(source)
   end
@@ -200,7 +190,7 @@ function Glsl:declaration_of(name, is_opengl)
     local modernize = require "shadelua.foreign.glsl.modernize"
     local request = is_opengl and source:request("450", modernize.for_preprocessor(source)) or strict_request(source)
     request.loose_block = is_opengl and "Uniforms" or nil
-    local texts = glslang().preprocess(request)
+    local texts = library.preprocess(request, source)
     self.tokens = require("shadelua.foreign.glsl.tokens").new(texts and texts[1] or "")
     self.declared = self.tokens:declared_names()
   end

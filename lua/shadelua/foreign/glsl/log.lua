@@ -31,6 +31,7 @@ local REWORDINGS = {
   { "^no matching overloaded function found", "no function `%s` takes these arguments" },
   { "^Could not process include directive for header name: (.*)", "cannot find `%s`", "add its folder with `-I`" },
   { "^includes are nested too deeply for header name: (.*)", "`%s` includes itself", "add `#pragma once` to it" },
+  { "^there are more than (%d+) includes", "there are more than %s includes", "add `#pragma once` to the files" },
 }
 
 -- The parser's names for punctuation.

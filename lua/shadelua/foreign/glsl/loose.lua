@@ -3,7 +3,7 @@
 local Tokens = require "shadelua.foreign.glsl.tokens"
 local core = require "shadelua.core"
 local errors = require "shadelua.errors"
-local glslang = require "shadelua.ext.glslang"
+local library = require "shadelua.foreign.glsl.library"
 local log = require "shadelua.foreign.glsl.log"
 local modernize = require "shadelua.foreign.glsl.modernize"
 local numbering = require "shadelua.foreign.glsl.numbering"
@@ -15,6 +15,7 @@ local LEFT_OUT = "another stage of its pipeline has errors, so this one is numbe
 local NOT_LINKED = "the stages of its pipeline do not link, so they may not agree on the block of loose uniforms"
 
 ---@class shadelua.glsl.Job
+---@field source shadelua.glsl.Source the one that was asked for
 ---@field minor integer of SPIR-V's version
 ---@field is_opengl boolean
 ---@field block string what the loose uniforms are called
@@ -56,7 +57,7 @@ local function rewrite(source, is_opengl)
   local request = is_opengl and source:request(version, modernize.for_preprocessor(source)) or source:request(version)
   -- Under the rules of the compile that follows, glslang sets up one table of built-ins, not two.
   request.loose_block = "Uniforms"
-  local texts, messages = glslang.preprocess(request)
+  local texts, messages = library.preprocess(request, source)
   if not texts then
     return nil, log.read(messages, source, true)
   end
@@ -109,7 +110,7 @@ local function link(stages, job)
       preamble = "#extension GL_GOOGLE_cpp_style_line_directive : enable\n",
     }
   end
-  return glslang.compile(request)
+  return library.compile(request, job.source)
 end
 
 ---A block holds a `bool` as a number.
@@ -299,7 +300,7 @@ function loose.compile(source, sources, minor, is_opengl)
     errors.raise(failure --[[@as shadelua.Diagnostic[] ]])
   end
   ---@cast own shadelua.glsl.Rewritten
-  local job = { minor = minor, is_opengl = is_opengl, warnings = own.warnings, block = "" }
+  local job = { source = source, minor = minor, is_opengl = is_opengl, warnings = own.warnings, block = "" }
   local stages, codes = compile_stages(own, sources, job)
   local numbered = number(stages, codes, is_opengl)
   local compiled = { warnings = job.warnings, is_opengl = is_opengl, defaults = {}, loose_block = job.block }

@@ -2,6 +2,7 @@
 local arguments = require "shadelua.arguments"
 local core = require "shadelua.core"
 local errors = require "shadelua.errors"
+local library = require "shadelua.foreign.glsl.library"
 local paths = require "shadelua.foreign.paths"
 local places = require "shadelua.foreign.places"
 
@@ -23,6 +24,7 @@ local places = require "shadelua.foreign.places"
 ---@field is_es boolean
 ---@field files shadelua.glsl.File[] the root, and those included so far
 ---@field by_name table<string, shadelua.glsl.File>
+---@field overrun? shadelua.Error the limit that it has passed
 ---@field package by_identity table<string, shadelua.glsl.File>
 local Source = {}
 Source.__index = Source
@@ -33,6 +35,7 @@ local DESKTOP_VERSIONS = {
   [420] = true, [430] = true, [440] = true, [450] = true, [460] = true,
 }
 local ES_VERSIONS = { [100] = true, [300] = true, [310] = true, [320] = true }
+local LONGEST_CONDITION = 1 << 20
 local PROFILES = { [""] = true, core = true, compatibility = true }
 
 ---Each comment becomes its line ends, or a space.
@@ -58,10 +61,20 @@ local function without_comments(text)
   end
 end
 
+---@param path string
 ---@param bytes string
 ---@return string
-local function decode(bytes)
+local function decode(path, bytes)
+  if #bytes > library.MOST_BYTES then
+    error(library.too_large(path, ("a file can have at most %d MB"):format(library.MOST_BYTES >> 20)))
+  end
   local text = core.decode(bytes)
+  -- glslang takes a frame of the stack for each bracket in one.
+  for condition in (#text > LONGEST_CONDITION and text:gsub("\\\n", "") or ""):gmatch("#[ \t]*e?l?if[^\n]*") do
+    if #condition > LONGEST_CONDITION then
+      error(library.too_large(path, ("an `#if` can have at most %d MB"):format(LONGEST_CONDITION >> 20)))
+    end
+  end
   -- Some tools end a file with a NUL or a Ctrl-Z, and a comment may hold any byte.
   return text:find("[%z\26]") and text:gsub("[%z\26]", " ") or text
 end
@@ -138,7 +151,7 @@ end
 ---@param stage? string else the file must say
 ---@return shadelua.glsl.Source
 function Source.new(path, bytes, settings, stage)
-  local text = decode(bytes)
+  local text = decode(path, bytes)
   local code = without_comments(text)
   local self = { path = path, settings = settings, code = code, files = {}, by_name = {}, by_identity = {} }
   setmetatable(self, Source).stage = stage or stage_of(path, text, code)
@@ -205,9 +218,9 @@ end
 ---@return shadelua.glsl.File?
 local function file_at(self, path)
   local identity = core.real_path(path)
-  local bytes = identity and not self.by_identity[identity] and core.read_source(path)
+  local bytes = identity and not self.by_identity[identity] and core.read_source(path, true)
   if identity and bytes then
-    self.by_identity[identity] = add_file(self, path, decode(bytes))
+    self.by_identity[identity] = add_file(self, path, decode(path, bytes))
   end
   return self.by_identity[identity]
 end
