@@ -1,4 +1,4 @@
--- Finds rows of the layout. A module may make a file for each of many stages, so each list is indexed once for them all.
+-- Finds rows of the layout. A module may make a file for each of many stages, so each list is indexed only once.
 local rows = {}
 
 ---@class shadelua.printer.RowIndex
