@@ -8,7 +8,7 @@
 
 #if defined(__GLIBC__) && defined(MADV_HUGEPAGE) && !defined(__SANITIZE_ADDRESS__)
 
-enum { HUGE_PAGE = 2 << 20, SPARE = 64 << 10 };
+enum { HUGE_PAGE = 2 << 20, KEPT_BLOCK = 31 << 20 };
 
 // Volatile, or the compiler would drop the allocations that nothing uses.
 static void *volatile block;
@@ -16,7 +16,8 @@ static void *volatile block;
 // All of this is legal with any allocator, and only pays with glibc's.
 void host_prepare_heap(void) {
     // Once glibc has unmapped a block, it takes smaller ones from the heap, which it no longer shrinks when they go.
-    block = malloc(2 * HUGE_PAGE + SPARE);
+    // The arrays for one very long function are nearly this large, which is the most that it will learn.
+    block = malloc(KEPT_BLOCK);
     free(block);
     block = malloc(2 * HUGE_PAGE);
     if (!block) return;
