@@ -44,8 +44,8 @@
 
 typedef struct ArenaChunk ArenaChunk;
 
-// Where arenas get their chunks. It keeps those that are freed, up to a limit, so that a warm compile touches no new pages.
-// Starts zeroed; one for each thread.
+// Where arenas get their chunks. It keeps those that are freed, up to a limit, so that a warm compile touches no new
+// pages. Starts zeroed; one for each thread.
 typedef struct Heap {
     ArenaChunk *spare;
     size_t spare_count;

@@ -115,9 +115,8 @@ const char *number_format_real(Arena *arena, double value, uint32_t bits) {
 
     Decimal decimal = shortest_decimal(fabs(value), bits);
     for (; decimal.digits % 10 == 0; decimal.digits /= 10) decimal.exponent++;
-    char room[24];
+    char room[24] = {0};
     char *digits = room + sizeof room - 1;
-    *digits = '\0';
     for (; decimal.digits; decimal.digits /= 10) *--digits = (char)('0' + decimal.digits % 10);
     int count = (int)strlen(digits), point = count + decimal.exponent;
     if (point > 16 || point < -3) {
