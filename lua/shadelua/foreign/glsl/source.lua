@@ -173,7 +173,7 @@ local SIGNS_OF_A_STAGE = { VERSION_LINE, "gl_Position%s*=[^=]", "gl_FragColor%s*
 ---@param path string
 ---@return shadelua.Diagnostic? warning
 function Source.doubt_include_only(path)
-  local code = select(2, paths.classify(path)) and without_comments(decode(core.read_source(path) or "")) or ""
+  local code = select(2, paths.classify(path)) and without_comments(core.decode(core.read_source(path) or "")) or ""
   for _, sign in ipairs(SIGNS_OF_A_STAGE) do
     if code:find(sign) then
       local message = "this looks like a stage, but has no `main`, so it is passed over"
