@@ -55,7 +55,7 @@ describe("the oracle", function()
   end)
 
   it("sees a Lua error in a printer, and outside any target", function()
-    for module_name, key in pairs { ["shadelua.core"] = "tables", ["shadelua.generators"] = "generate" } do
+    for module_name, key in pairs { ["shadelua.printer"] = "print", ["shadelua.generators"] = "generate" } do
       local _ <close> = sabotage(module_name, key, function() error("planted") end)
       for format in pairs(SAMPLES) do
         support.assert_contains(first_fault(format), "planted")
