@@ -25,6 +25,9 @@ local operations = {
   ["or"] = { bool = { scalar = "||", vector = lanewise }, default = "|" },
   xor = { bool = { scalar = "!=", vector = "notEqual" }, default = "^" },
   ["not"] = { bool = { scalar = "!", vector = "not" }, default = "~" },
+  -- Mesa 22 folds a vector of 64-bit integers with the wrong lanes of its counts.
+  shift_left = with_longs("<<", { default = "<<" }),
+  shift_right = with_longs(">>", { default = ">>" }),
   equal = comparison("==", "equal"),
   not_equal = comparison("!=", "notEqual"),
   less = comparison("<", "lessThan"),

@@ -58,6 +58,16 @@ describe("what random programs have found:", function()
     end)
   end
 
+  it("each lane of a 64-bit vector is shifted by its own count in GLSL, when the driver knows both", function()
+    local source = [[
+      compute(1) fun run(res: []u64x2) {
+          var wide = u64x2(1, 64);
+          var counts = u32x2(1, 2);
+          res[0] = wide << counts; res[1] = wide >> counts;
+      }]]
+    driver.expect(driver.run(source, { res = 8 }, { target = "glsl" }).res, { 2, 0, 256, 0, 0, 0, 16, 0 })
+  end)
+
   it("GLSL ES keeps all 32 bits of a search that finds no bit", function()
     local source =
       "var none: u32; compute(1) fun run(res: []u32) { res[0] = first_set_bit(none); res[1] = last_set_bit(none); }"

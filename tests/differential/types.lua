@@ -113,7 +113,7 @@ local function lay_out(record)
     local size, align = measure(field.type, record.rule)
     offset = round_up(offset, align)
     if chance(10) then
-      offset = offset + align * random(0, 3)
+      offset = offset + math.max(align, 4) * random(0, 3) -- a buffer holds whole words
       field.offset = offset
     end
     offset, most = offset + size, math.max(most, align)
