@@ -31,6 +31,7 @@ typedef struct IrControl {
 
 enum { IR_THEN = 0, IR_ELSE = 1, IR_LOOP_BODY = 0, IR_LOOP_STEP = 1 };
 enum { IR_MAX_NESTING = 1000 };
+enum { IR_MAX_PARAMETERS = 255 }; // SPIR-V's, and WGSL's
 // A front end cuts a long `else if` ladder into flights of this many links, one after the other.
 enum { IR_FLIGHT_LINKS = 32 };
 

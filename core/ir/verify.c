@@ -1,8 +1,6 @@
 // The verifier's entry, and the shape of functions: what is visible where, and where each exit goes.
 #include "ir/verifier.h"
 
-enum { MAX_PARAMETERS = 255 }; // SPIR-V's
-
 bool verify_fault(const Verifier *v, const IrValue *instruction, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -244,7 +242,7 @@ static void verify_block(const Walk *walk, const IrBlock *block, const Exits *ex
 static const char *signature_fault(const IrModule *module, const IrFunction *function) {
     const Type *result = function->result;
     if (!module_has_function(module, function)) return "has the wrong index";
-    if (function->parameters.count > MAX_PARAMETERS) return "has more than 255 parameters";
+    if (function->parameters.count > IR_MAX_PARAMETERS) return "has more than 255 parameters";
     if (type_is_handle(result) && (!function->instruction || function->body.first)) {
         return "gives a handle, which only an instruction with no body can";
     }

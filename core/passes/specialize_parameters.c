@@ -69,6 +69,13 @@ static bool needs_variant(const IrValue *call) {
 }
 
 static bool may_copy(Specializer *s, const IrValue *call) {
+    if (s->arguments.count > IR_MAX_PARAMETERS) {
+        diagnostic_hint(report_error(s->variants.lowering->diagnostics, call->span,
+                                     "this call of `%s` needs more than %d arguments", call->callee->name->text,
+                                     IR_MAX_PARAMETERS),
+                        "each index on the way into a buffer takes one; pass the buffer itself");
+        return false;
+    }
     if (++s->copy_count <= MAX_COPIES) return true;
     Diagnostic *error = report_error(s->variants.lowering->diagnostics, call->span,
                                      "this call of `%s` passes the limit of %d copies of functions",

@@ -1,11 +1,14 @@
 -- The statements that WGSL writes its own way.
 local statements = {}
 
+local MOST_LABELS = 16383 -- Tint's, with the `default`
+
 -- There is always a `default`, and an arm ends by itself.
 function statements.switch(p, node)
   p:open("switch (" .. p:expression(node[1]) .. ")")
-  local has_default = false
+  local has_default, count = false, 1
   for _, each in ipairs(node.arms) do
+    count = count + #each.labels
     local labels, body = p:items(each.labels), each.body
     labels[#labels + 1], has_default = each.default and "default" or nil, has_default or each.default
     p:open(each.labels[1] and "case " .. table.concat(labels, ", ") or "default")
@@ -14,6 +17,9 @@ function statements.switch(p, node)
   end
   if not has_default then
     p:line("default {}")
+  end
+  if count > MOST_LABELS then
+    p:unsupported("label-count", ("a `switch` of more than %d labels"):format(MOST_LABELS - 1), node)
   end
   p:close()
 end

@@ -41,6 +41,14 @@ local CASES = {
     "20000 copies of functions",
   },
   {
+    "indices on the way into a buffer",
+    ("rec Deep { a: %su32; } fun take(%s) {}"):format(("[1]"):rep(18), repeated(15, "p@: *const u32,"))
+      .. "compute(1) fun run(at: []u32, deep: *const Deep) { val i = at[0];"
+      .. ("take(%s); }"):format(("&deep.a" .. ("[i]"):rep(18) .. ","):rep(15)),
+    "more than 255 arguments",
+    "wgsl",
+  },
+  {
     "constants that double",
     "def T0 = [2]i32; val a0 = T0 { 1, 2 };" .. repeated(19, "def T& = [2]T@; val a& = T& { a@, a@ };")
       .. ("fun f(i: i32) i32 { return a19%s; }"):format(("[i]"):rep(20)),

@@ -34,13 +34,13 @@ bool lift_put_off(Reader *r, Block *start, Construct *arm) {
 static void clear_variables(Reader *r, const Ladder *ladder) {
     IrValue **link = &r->b.block->first;
     while (*link != r->b.block->last) link = &(*link)->next;
-    IrBlock stores = {0};
-    IrBuilder aside = {r->module, r->b.function, &stores, (*link)->span};
     VEC_EACH (const Remainder, rest, &ladder->rest) {
-        ir_store(&aside, rest->is_reached, ir_constant_bool(r->module, false));
+        IrBlock aside = {0};
+        IrBuilder builder = {r->module, r->b.function, &aside, (*link)->span};
+        IrValue *store = ir_store(&builder, rest->is_reached, ir_constant_bool(r->module, false));
+        store->next = *link;
+        *link = store;
     }
-    stores.last->next = *link;
-    *link = stores.first;
 }
 
 void lift_rest_of_ladder(Reader *r, const Ladder *ladder, Construct *outer) {

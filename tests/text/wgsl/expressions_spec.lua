@@ -157,6 +157,15 @@ describe("on wgsl", function()
     refused("rec All { words: [20000]u32; }\ncompute(1) fun run(a: *All, b: *All) { *a = *b; } //!", "`All`")
   end)
 
+  it("labels are as many as Tint allows", function()
+    local function switch(count)
+      local labels = support.repeated(count, "@,"):gsub("\n", "")
+      return ("compute(1) fun run(res: []u32) { switch (res[0]) { case %s { res[1] = 1; } } } //!"):format(labels)
+    end
+    accepted(switch(16382))
+    refused(switch(16383), "labels")
+  end)
+
   it("an instruction is WGSL's function, for the types that it takes", function()
     local declared = '#[op("wgsl", "core", "countLeadingZeros")] fun zeros[T](x: T) T;\n'
     local source = declared .. "compute(1) fun run(res: []u32) { res[0] = zeros(res[0]); }"
