@@ -131,8 +131,20 @@ static int lower(lua_State *L) {
     return 2;
 }
 
+// The first argument, for whoever reads its code.
+static const IrModule *settled_module(lua_State *L) {
+    Program *program = &object_self(L, OBJECT_PROGRAM)->program;
+    if (program->owed) {
+        Object *scratch = object_new(L, OBJECT_SCRATCH, 0);
+        program_settle(&scratch->arena, program);
+        object_free(scratch);
+        lua_pop(L, 1);
+    }
+    return program->module;
+}
+
 static int print_ir(lua_State *L) {
-    const IrModule *module = object_self(L, OBJECT_PROGRAM)->program.module;
+    const IrModule *module = settled_module(L);
     Object *scratch = object_new(L, OBJECT_SCRATCH, 0);
     Text text = {.arena = &scratch->arena};
     ir_print_module(&text, module);
@@ -143,7 +155,7 @@ static int print_ir(lua_State *L) {
 
 static int weigh(lua_State *L) {
     Object *self = object_self(L, OBJECT_PROGRAM);
-    const IrModule *module = self->program.module;
+    const IrModule *module = settled_module(L);
     Site excess;
     if (ir_weighs_at_most(&self->arena, module, MAX_TABLES_WEIGHT, &excess)) return 0;
     Diagnostics diagnostics = {.arena = &self->arena};
@@ -156,7 +168,7 @@ static int weigh(lua_State *L) {
 }
 
 static int tables(lua_State *L) {
-    const IrModule *module = object_self(L, OBJECT_PROGRAM)->program.module;
+    const IrModule *module = settled_module(L);
     Object *scratch = object_new(L, OBJECT_SCRATCH, 0);
     push_snapshot(L, &scratch->arena, module);
     object_free(scratch);
@@ -164,7 +176,7 @@ static int tables(lua_State *L) {
 }
 
 static int outline(lua_State *L) {
-    const IrModule *module = object_self(L, OBJECT_PROGRAM)->program.module;
+    const IrModule *module = settled_module(L);
     Object *scratch = object_new(L, OBJECT_SCRATCH, 0);
     push_outline(L, &scratch->arena, module);
     object_free(scratch);
@@ -172,7 +184,7 @@ static int outline(lua_State *L) {
 }
 
 static int body(lua_State *L) {
-    const IrModule *module = object_self(L, OBJECT_PROGRAM)->program.module;
+    const IrModule *module = settled_module(L);
     luaL_checktype(L, 2, LUA_TTABLE);
     uint64_t index = ((uint64_t)luaL_checkinteger(L, 3) >> ID_VALUE_BITS) - 1;
     luaL_argcheck(L, index < module->functions.count, 3, "no function has this id");
@@ -184,7 +196,7 @@ static int body(lua_State *L) {
 
 static int describe(lua_State *L) {
     Object *self = object_self(L, OBJECT_PROGRAM);
-    push_description(L, &self->arena, self->program.module, luaL_checkinteger(L, 2));
+    push_description(L, &self->arena, settled_module(L), luaL_checkinteger(L, 2));
     return 1;
 }
 

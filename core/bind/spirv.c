@@ -208,7 +208,9 @@ static int write_spirv(lua_State *L) {
     options.strip = strip;
     options.is_for_optimizer = optimize;
     Diagnostics diagnostics = {.arena = &self->arena};
-    self->written = spirv_write(&self->arena, module, &options, &diagnostics);
+    Object *scratch = object_new(L, OBJECT_SCRATCH, 0);
+    self->written = spirv_write(&self->arena, &scratch->arena, &self->program, &options, &diagnostics);
+    object_free(scratch);
     if (!self->written.words) return push_failure(L, module->sources, &diagnostics);
     lua_pushlstring(L, (const char *)self->written.words, self->written.word_count * sizeof(uint32_t));
     push_usage(L, &self->written);

@@ -2,7 +2,7 @@
 
 IrModule *ir_module_new(Arena *arena, NameTable *names, SourceSet *sources, TypeTable *types, const Name *name) {
     IrModule *module = ARENA_NEW(arena, IrModule);
-    *module = (IrModule){.arena = arena, .names = names, .sources = sources, .name = name};
+    *module = (IrModule){.arena = arena, .names = names, .sources = sources, .name = name, .constant_arena = arena};
     module->types = types ? types : type_table_new(arena);
     return module;
 }
@@ -33,8 +33,8 @@ void ir_add_function(IrModule *module, IrFunction *function) {
 static IN_LINE IrValue *take_constant(IrModule *module, size_t size) {
     enum { SHELF_BYTES = 4 << 10 };
     if (size > module->shelf_room) {
-        if (size > SHELF_BYTES / 8 || HAS_ADDRESS_SANITIZER) return arena_take(module->arena, size);
-        module->shelf = arena_take(module->arena, SHELF_BYTES);
+        if (size > SHELF_BYTES / 8 || HAS_ADDRESS_SANITIZER) return arena_take(module->constant_arena, size);
+        module->shelf = arena_take(module->constant_arena, SHELF_BYTES);
         module->shelf_room = SHELF_BYTES;
     }
     IrValue *constant = (IrValue *)module->shelf;

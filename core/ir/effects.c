@@ -111,20 +111,13 @@ static IrReachList sorted_by_index(Arena *arena, IrReachList list) {
     return copy;
 }
 
-static bool may_reach_out(const IrFunction *function) {
-    VEC_EACH (IrValue *const, parameter, &function->parameters) {
-        if ((*parameter)->type->kind >= TYPE_POINTER) return true;
-    }
-    return function->may_hold & OP_REACHES_OUT;
-}
-
 const IrEffects *ir_effects(Arena *arena, const IrModule *module) {
     IrEffects *effects = ARENA_ARRAY(arena, IrEffects, module->functions.count);
     uint32_t *positions = ARENA_ARRAY(arena, uint32_t, module->globals.count);
     for (uint32_t i = 0; i < module->functions.count; i++) {
         const IrFunction *function = module->functions.items[i];
         effects[i].parameters = ARENA_ARRAY(arena, uint8_t, function->parameters.count);
-        if (may_reach_out(function)) add_block(&(Summary){arena, effects, &effects[i], positions}, &function->body);
+        if (ir_may_reach_out(function)) add_block(&(Summary){arena, effects, &effects[i], positions}, &function->body);
         effects[i].by_index = sorted_by_index(arena, effects[i].reached);
     }
     return effects;

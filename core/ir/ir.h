@@ -118,6 +118,7 @@ struct IrFunction {
     const IrInstruction *instruction;
     bool is_export; // of a library module, as `module.name`
     bool is_test;
+    bool is_borrowed; // its parameters and body are another module's, and must not be changed
 };
 
 typedef struct IrAttribute {
@@ -158,6 +159,7 @@ typedef struct IrModule {
     Vec(IrFunction *) functions; // each after all that it calls
     Vec(IrEntry *) entries;      // none in a library module
     uint32_t values_built;       // by builders, kept or not
+    Arena *constant_arena;       // `arena`, even while that stands for a scratch one
     char *shelf;                 // where the next constant goes
     size_t shelf_room;
 } IrModule;
@@ -178,6 +180,14 @@ static inline uint32_t ir_traits(const IrValue *instruction) {
 
 static inline bool ir_block_has_exit(const IrBlock *block) {
     return block->last && op_is(block->last->op, OP_EXIT);
+}
+
+// False if it can only compute its result from its arguments.
+static inline bool ir_may_reach_out(const IrFunction *function) {
+    VEC_EACH (IrValue *const, parameter, &function->parameters) {
+        if ((*parameter)->type->kind >= TYPE_POINTER) return true;
+    }
+    return function->may_hold & OP_REACHES_OUT;
 }
 
 // The variable, global or parameter that a pointer or a handle comes from. For a handle that `combine` or an

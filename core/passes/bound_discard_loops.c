@@ -104,6 +104,7 @@ void bound_discard_loops(const Lowering *lowering) {
                        .flag_type = type_scalar(module->types, SCALAR_BOOL),
                        .can_discard = ARENA_ARRAY(lowering->scratch, bool, module->functions.count)};
     VEC_EACH (IrFunction *, function, &module->functions) {
+        if (!((*function)->may_hold & (OP_CALLS | OP_FRAGMENT))) continue;
         bounder.builder.function = *function;
         bounder.can_discard[(*function)->index] = bound_loops(&bounder, &(*function)->body, false);
     }

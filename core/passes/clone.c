@@ -21,11 +21,16 @@ const Name *suffixed_name(const Lowering *lowering, const Name *name, const char
     return name_of(lowering->module->names, arena_format(lowering->scratch, "%s_%s", name->text, suffix));
 }
 
+void empty_function(IrFunction *function) {
+    function->parameters = (IrValueList){0};
+    function->body = (IrBlock){0};
+    function->value_count = 0;
+    function->is_borrowed = false;
+}
+
 IrFunction *clone_heading(IrModule *module, const IrFunction *original) {
     IrFunction *copy = arena_copy(module->arena, original, sizeof(IrFunction));
-    copy->parameters = (IrValueList){0};
-    copy->body = (IrBlock){0};
-    copy->value_count = 0;
+    empty_function(copy);
     return copy;
 }
 

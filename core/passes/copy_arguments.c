@@ -42,6 +42,6 @@ void copy_arguments(const Lowering *lowering) {
     if (!has_reference_parameters(lowering->module)) return;
     const IrEffects *effects = ir_effects(lowering->scratch, lowering->module);
     VEC_EACH (IrFunction *, function, &lowering->module->functions) {
-        copy_in_block(lowering, effects, *function, &(*function)->body);
+        if ((*function)->may_hold & OP_CALLS) copy_in_block(lowering, effects, *function, &(*function)->body);
     }
 }

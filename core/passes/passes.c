@@ -63,9 +63,11 @@ bool has_stage(const IrModule *module, Stage stage) {
 }
 
 // IR that was read from text may lack the marks, and so may the body of an instruction function.
-static void mark_varying_descriptors(Arena *scratch, IrModule *module) {
+static void mark_varying_descriptors(Arena *scratch, Program *program) {
+    IrModule *module = program->module;
     VEC_EACH (IrGlobal *const, global, &module->globals) {
         if (!(*global)->is_array) continue;
+        program_settle(scratch, program);
         ir_mark_varying(scratch, module, ir_effects(scratch, module));
         return;
     }
@@ -76,29 +78,46 @@ static void mark_varying_descriptors(Arena *scratch, IrModule *module) {
     (PASS_BIT(PROMOTE_VARIABLES) | PASS_BIT(SPILL_INDEXED_VALUES) | PASS_BIT(EXPAND_INSERTS) |                         \
      PASS_BIT(REMOVE_DEAD_CODE))
 
-// Takes as many functions as stay in the cache through all of the passes, and then the next.
-static void run_local_passes(const Lowering *lowering, PassSet passes) {
-    enum { VALUES_AT_ONCE = 2000 };
+// These find nothing to change in a function that may be borrowed.
+#define OUTWARD_PASSES                                                                                                 \
+    (PASS_BIT(ADJUST_CLIP_SPACE) | PASS_BIT(BOUND_DISCARD_LOOPS) | PASS_BIT(SPECIALIZE_PARAMETERS) |                   \
+     PASS_BIT(COPY_ARGUMENTS) | PASS_BIT(SPLIT_GLOBALS))
+
+void run_local_passes(const Lowering *lowering, PassSet passes, IrFunction **functions, uint32_t count) {
     IrModule *module = lowering->module;
     IrFunction **all = module->functions.items;
-    uint32_t count = module->functions.count;
-    for (uint32_t first = 0, end = 0; first < count; first = end) {
-        for (uint32_t values = 0; end < count && values < VALUES_AT_ONCE; end++) values += all[end]->value_count;
-        module->functions.items = all + first;
-        module->functions.count = end - first;
-        for (Pass pass = PASS_PROMOTE_VARIABLES; pass <= PASS_REMOVE_DEAD_CODE; pass++) {
-            if (passes >> pass & 1) pass_functions[pass](lowering);
-        }
-        arena_free(lowering->scratch);
+    uint32_t all_count = module->functions.count;
+    module->functions.items = functions;
+    module->functions.count = count;
+    for (Pass pass = PASS_PROMOTE_VARIABLES; pass <= PASS_REMOVE_DEAD_CODE; pass++) {
+        if (passes >> pass & 1) pass_functions[pass](lowering);
     }
     module->functions.items = all;
-    module->functions.count = count;
+    module->functions.count = all_count;
+}
+
+// Takes as many functions as stay in the cache through all of the passes, and then the next.
+static void run_in_batches(const Lowering *lowering, PassSet passes) {
+    enum { VALUES_AT_ONCE = 2000 };
+    const IrModule *module = lowering->module;
+    for (uint32_t next = 0; next < module->functions.count;) {
+        FunctionList batch = {0};
+        for (uint32_t values = 0; next < module->functions.count && values < VALUES_AT_ONCE; next++) {
+            IrFunction *function = module->functions.items[next];
+            if (function->is_borrowed) continue;
+            VEC_PUSH(lowering->scratch, &batch, function);
+            values += function->value_count;
+        }
+        run_local_passes(lowering, passes, batch.items, batch.count);
+        arena_free(lowering->scratch);
+    }
 }
 
 Pass program_lower(Arena *scratch, Program *program, PassSet passes, const PassOptions *options,
                    Diagnostics *diagnostics) {
     passes = with_companions(passes) & ~program->done;
     if (!passes) return PASS_COUNT;
+    if (program->owed || passes & ~(LOCAL_PASSES | OUTWARD_PASSES)) program_settle(scratch, program);
     Lowering lowering = {scratch, program->module, options, diagnostics};
     uint32_t errors = diagnostics->error_count;
     for (Pass pass = 0; pass < PASS_COUNT; pass++) {
@@ -106,7 +125,8 @@ Pass program_lower(Arena *scratch, Program *program, PassSet passes, const PassO
         PassSet together = (PassSet)1 << pass;
         if (together & LOCAL_PASSES) {
             if (!options->verify) together = passes & LOCAL_PASSES;
-            run_local_passes(&lowering, together);
+            run_in_batches(&lowering, together);
+            program->owed |= together;
         } else {
             pass_functions[pass](&lowering);
             arena_free(scratch);
@@ -116,6 +136,6 @@ Pass program_lower(Arena *scratch, Program *program, PassSet passes, const PassO
         if (diagnostics->error_count != errors) return pass == PASS_SPECIALIZE_PARAMETERS ? PASS_COUNT : pass;
         if (options->verify && !ir_verify(scratch, program->module, diagnostics)) return pass;
     }
-    mark_varying_descriptors(scratch, program->module);
+    mark_varying_descriptors(scratch, program);
     return PASS_COUNT;
 }

@@ -75,10 +75,12 @@ typedef struct Selection {
 typedef struct Program {
     IrModule *module;
     PassSet done;
+    PassSet owed; // those of them that have yet to run on its borrowed functions
 } Program;
 
 // Copies what the selection reaches, its entry points' `listed` globals and the `is_declared` ones into `arena`, each
 // in its old order. The copy shares the original's types, names, sources and constants, so it must not outlive them.
+// It also borrows the code of functions that only compute.
 // In the copy a function has an `instruction` only if its calls are that instruction, and then a body only if it is
 // exported; the family "shade" keeps both. The module is NULL after an error, which has a `feature` and a `form`.
 Program program_select(Arena *arena, const IrModule *module, const Selection *selection, Diagnostics *diagnostics);
@@ -121,6 +123,13 @@ typedef struct PassOptions {
 // pass after which the verifier reported faults.
 Pass program_lower(Arena *scratch, Program *program, PassSet passes, const PassOptions *options,
                    Diagnostics *diagnostics);
+
+// Whoever reads a lowered program's code first calls this, which gives each borrowed function code of its own.
+void program_settle(Arena *scratch, Program *program);
+// Or else this, for each function in turn. The code that `visit` is shown may be gone when it returns, but for the
+// constants. Both free `scratch`.
+void program_visit(Arena *scratch, const Program *program, IrFunction *function,
+                   void (*visit)(void *context, const IrFunction *function), void *context);
 
 // After inline-values, the only results are those of conditional expressions. This is the `if` of one.
 static inline IrValue *ir_conditional_of(const IrValue *result) {

@@ -41,6 +41,9 @@ static inline bool is_plain_call(const IrValue *instruction) {
     return instruction->op == IR_CALL && !instruction->callee->instruction;
 }
 
+// Runs passes that look at one function at a time, on these.
+void run_local_passes(const Lowering *lowering, PassSet passes, IrFunction **functions, uint32_t count);
+bool may_borrow(const IrFunction *function);
 bool has_reference_parameters(const IrModule *module);
 // The size of a table by id that will do for each function in turn.
 uint32_t most_values(const IrModule *module);
@@ -84,6 +87,8 @@ typedef struct Cloner {
     void *context;
 } Cloner;
 
+// Leaves it with no parameters and no body.
+void empty_function(IrFunction *function);
 // A function like `original`, with no parameters or body yet and in no module's list.
 IrFunction *clone_heading(IrModule *module, const IrFunction *original);
 Cloner cloner_new(Arena *scratch, IrModule *module, const IrFunction *original, IrFunction *copy);

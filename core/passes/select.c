@@ -91,6 +91,11 @@ static void copy_code(Selector *s, const IrModule *module) {
         const IrFunction *original = module->functions.items[i];
         IrFunction *copy = s->functions[i];
         if (!copy) continue;
+        if (may_borrow(original)) {
+            *copy = *original;
+            copy->is_borrowed = true;
+            continue;
+        }
         bool may_mention = original->may_hold & OP_REACHES_OUT;
         Cloner cloner = {{.module = s->module, .function = copy}, values, may_mention ? keep_mentioned : NULL, s};
         VEC_EACH (IrValue *const, parameter, &original->parameters) clone_parameter(&cloner, *parameter);
@@ -137,5 +142,5 @@ Program program_select(Arena *arena, const IrModule *module, const Selection *se
     for (uint32_t i = 0; i < module->functions.count; i++) {
         if (s.functions[i]) ir_add_function(s.module, s.functions[i]);
     }
-    return (Program){s.module, 0};
+    return (Program){.module = s.module};
 }

@@ -8,6 +8,7 @@
 #ifndef SHADELUA_SPIRV_WRITER_H
 #define SHADELUA_SPIRV_WRITER_H
 
+#include "passes/passes.h"
 #include "spirv/grammar.h"
 
 typedef enum SpirvEnvironment { SPIRV_VULKAN, SPIRV_OPENGL } SpirvEnvironment;
@@ -59,7 +60,8 @@ typedef struct SpirvModule {
 } SpirvModule;
 
 // What the target lacks is a diagnostic with a `feature` and a `form`.
-SpirvModule spirv_write(Arena *arena, const IrModule *module, const SpirvOptions *options, Diagnostics *diagnostics);
+SpirvModule spirv_write(Arena *arena, Arena *scratch, const Program *program, const SpirvOptions *options,
+                        Diagnostics *diagnostics);
 
 // Takes a validator's complaint about an instruction (counted from 1, as SPIRV-Tools does; 0 if it named none). If an
 // `#[op]` function is the cause, reports that in the source and returns true. Otherwise the fault is ours.

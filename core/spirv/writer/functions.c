@@ -67,7 +67,12 @@ static uint32_t write_head(Writer *w, const IrFunction *function) {
     return start;
 }
 
-static void write_function(Writer *w, const IrFunction *function) {
+static void write_function(void *writer, const IrFunction *function) {
+    Writer *w = writer;
+    if (function->value_count > w->value_room) {
+        w->value_room += function->value_count;
+        w->values = ARENA_ARRAY(w->arena, ValueState, w->value_room);
+    }
     w->site = (Site){.function = function};
     w->variable_count = 0;
     uint32_t first_call = w->result.calls.count;
@@ -85,6 +90,7 @@ static void write_function(Writer *w, const IrFunction *function) {
         w->result.calls.items[i].function_word = start;
     }
     move_into_functions(w, SECTION_CODE);
+    w->site.instruction = NULL; // it may not outlast this call
 }
 
 static void write_kill_function(Writer *w) {
@@ -110,16 +116,11 @@ static bool needs_body(const Writer *w, const IrFunction *function) {
     return !function->instruction && !only_load(w, function);
 }
 
-void spv_write_functions(Writer *w) {
+void spv_write_functions(Writer *w, Arena *scratch, const Program *program) {
     const IrModule *module = w->module;
-    uint32_t most_values = 0;
-    VEC_EACH (IrFunction *const, function, &module->functions) {
-        if ((*function)->value_count > most_values) most_values = (*function)->value_count;
-    }
-    w->values = ARENA_ARRAY(w->arena, ValueState, most_values);
     w->functions = ARENA_ARRAY(w->arena, Id, module->functions.count);
     VEC_EACH (IrFunction *const, function, &module->functions) {
-        if (needs_body(w, *function)) write_function(w, *function);
+        if (needs_body(w, *function)) program_visit(scratch, program, *function, write_function, w);
     }
     if (w->kill_function) write_kill_function(w);
 }

@@ -74,7 +74,9 @@ static void reserve_sections(Writer *w) {
     VEC_RESERVE(w->arena, &w->stack, 64);
 }
 
-SpirvModule spirv_write(Arena *arena, const IrModule *module, const SpirvOptions *options, Diagnostics *diagnostics) {
+SpirvModule spirv_write(Arena *arena, Arena *scratch, const Program *program, const SpirvOptions *options,
+                        Diagnostics *diagnostics) {
+    const IrModule *module = program->module;
     uint32_t earlier_errors = diagnostics->error_count;
     Writer writer = {.arena = arena, .module = module, .options = options, .diagnostics = diagnostics, .bound = 1};
     Writer *w = &writer;
@@ -88,7 +90,7 @@ SpirvModule spirv_write(Arena *arena, const IrModule *module, const SpirvOptions
     if (!module->entries.count) spirv_features_add(&w->result.used, spirv_term(SPIRV_CAPABILITY, SpvCapabilityLinkage));
     if (spv_has_lines(w) && w->site.function) spv_source(w, w->site.function->span);
     spv_write_globals(w);
-    spv_write_functions(w);
+    spv_write_functions(w, scratch, program);
     spv_write_entries(w);
     write_features(w);
     if (diagnostics->error_count == earlier_errors) join_sections(w);

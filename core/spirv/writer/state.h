@@ -141,7 +141,8 @@ typedef struct Writer {
     uint32_t barrier_memory; // what a barrier orders, as memory semantics
 
     ValueState *values; // by IrValue.id
-    Id block;           // the open one; 0 where code cannot be reached
+    uint32_t value_room;
+    Id block; // the open one; 0 where code cannot be reached
     OpenHeader header;
     Construct *construct; // the innermost loop or switch
     uint32_t nesting, variable_count;
@@ -261,7 +262,7 @@ void spv_write_entries(Writer *w);
 
 // functions.c
 
-void spv_write_functions(Writer *w);
+void spv_write_functions(Writer *w, Arena *scratch, const Program *program);
 // A function variable. `initial` is a constant, or 0.
 Id spv_variable(Writer *w, const Type *type, Id initial);
 Id spv_call(Writer *w, const IrValue *call);
