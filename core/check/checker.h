@@ -125,6 +125,8 @@ typedef struct Frame {
     Span varies_at;
 } Frame;
 
+enum { RECENT_FLOAT_BITS = 7 };
+
 typedef struct NameUse {
     Local *local;
     const Operand *predeclared;
@@ -142,8 +144,9 @@ struct Checker {
     uint32_t depth;
     Vec(Module *) modules; // the root first
     Map modules_by_file;
-    Vec(NameUse) name_uses; // by Name.id
-    Local *spare_locals;    // those of closed scopes
+    Vec(NameUse) name_uses;                               // by Name.id
+    const Untyped *recent_floats[1 << RECENT_FLOAT_BITS]; // by a hash of the value
+    Local *spare_locals;                                  // those of closed scopes
     Vec(Instance *) instances;
     Map instances_by_function;
     Map known_constants;
@@ -374,22 +377,6 @@ static IN_LINE Operand check_value_for(Checker *c, const Expr *expr, const Type 
 
 static IN_LINE Operand check_value(Checker *c, const Expr *expr) {
     return check_value_for(c, expr, NULL);
-}
-
-static IN_LINE Operand untyped_operand(Checker *c, Untyped shape, Span span) {
-    Untyped *untyped = arena_take(c->arena, sizeof(Untyped));
-    *untyped = shape;
-    return (Operand){.kind = OPERAND_UNTYPED, .span = span, .untyped = untyped};
-}
-
-static IN_LINE Operand untyped_integer(Checker *c, Wide value, Span span) {
-    return untyped_operand(c, (Untyped){.kind = UNTYPED_INTEGER, .lanes = 1, .is_literal = true, .integer = value},
-                           span);
-}
-
-static IN_LINE Operand untyped_float(Checker *c, double value, Span span) {
-    Untyped shape = {.kind = UNTYPED_FLOAT, .lanes = 1, .is_float = true, .is_literal = true, .real = value};
-    return untyped_operand(c, shape, span);
 }
 
 // The type that a loaded operand has, or would have alone; NULL for a string or an error.

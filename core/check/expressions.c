@@ -57,9 +57,11 @@ static OUT_OF_LINE void check_literal(Checker *c, const Expr *expr, Operand *res
         *result = (Operand){.kind = OPERAND_STRING, .span = expr->span, .string = expr->name};
     } else if (expr->kind == EXPR_BOOL) {
         *result = value_operand(ir_constant_bool(c->ir, expr->integer), expr->span);
+    } else if (expr->kind == EXPR_FLOAT) {
+        const Untyped *literal = float_literal(c, expr->real);
+        *result = (Operand){.kind = OPERAND_UNTYPED, .span = expr->span, .untyped = literal};
     } else {
-        *result = expr->kind == EXPR_FLOAT ? untyped_float(c, expr->real, expr->span)
-                                           : untyped_integer(c, expr->integer, expr->span);
+        *result = untyped_integer(c, expr->integer, expr->span);
     }
 }
 

@@ -30,11 +30,14 @@ typedef struct Untyped {
     uint8_t lanes;
     bool is_float;
     bool is_literal;            // made of literals alone, so it can settle many times
-    uint16_t operations;        // how many settling it will take
     bool has_integer_operation; // it or one of its parts needs_integer
+    uint16_t operations;        // how many settling it will take
     union {
         Wide integer;
-        double real;
+        struct {
+            double real;
+            IrValue *as_f32; // or NULL
+        };
         struct {
             const struct Untyped *left, *right;
             IrValue *value;
@@ -172,6 +175,9 @@ bool require_writable(Checker *c, Operand operand, const char *action);
 void store_operand(Checker *c, Operand place, IrValue *value);
 
 // untyped.c
+Operand untyped_integer(Checker *c, Wide value, Span span);
+Operand untyped_float(Checker *c, double value, Span span);
+const Untyped *float_literal(Checker *c, double value);
 Operand untyped_unary(Checker *c, Operator op, Operand operand, Span span);
 // Any binary operator but `&&` and `||`. A comparison gives a typed value.
 Operand untyped_binary(Checker *c, Operator op, Operand left, Operand right, Span at);
@@ -190,7 +196,9 @@ bool wide_fits(Wide value, ScalarKind scalar);
 
 // Gives it that kind of lanes. NULL after an error.
 static IN_LINE IrValue *settle(Checker *c, Operand operand, ScalarKind scalar) {
-    return settle_untyped(c, operand.untyped, operand.span, scalar);
+    const Untyped *untyped = operand.untyped;
+    if (untyped->kind == UNTYPED_FLOAT && scalar == SCALAR_F32 && untyped->as_f32) return untyped->as_f32;
+    return settle_untyped(c, untyped, operand.span, scalar);
 }
 
 // Leaves a value, an untyped number, a string, or a place too large to read (one that holds a runtime array).

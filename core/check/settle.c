@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 
-#include <float.h>
 #include <math.h>
 
 const char *format_wide(Checker *c, Wide value) {
@@ -124,16 +123,10 @@ static IrValue *settle_part(const Settling *settling, const Untyped *untyped, Sc
     return value ? emit_widen(c, value, lanes) : NULL;
 }
 
-static OUT_OF_LINE IrValue *settle_any(Checker *c, const Untyped *untyped, Span span, ScalarKind scalar) {
+IrValue *settle_untyped(Checker *c, const Untyped *untyped, Span span, ScalarKind scalar) {
     Span before = c->frame->builder.span;
     emit_at(c, span);
     IrValue *value = settle_whole(&(Settling){c, span}, untyped, scalar);
     emit_at(c, before);
     return value;
-}
-
-IrValue *settle_untyped(Checker *c, const Untyped *untyped, Span span, ScalarKind scalar) {
-    bool is_plain_float = untyped->kind == UNTYPED_FLOAT && scalar == SCALAR_F32 && fabs(untyped->real) <= FLT_MAX;
-    if (!is_plain_float) return settle_any(c, untyped, span, scalar);
-    return ir_constant_splat(c->ir, type_scalar(c->types, scalar), (Scalar){.f = (float)untyped->real});
 }

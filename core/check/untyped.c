@@ -1,8 +1,43 @@
 #include "check/checker.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { WIDE_BITS = 128 };
+
+static IN_LINE const Untyped *keep(Checker *c, Untyped shape) {
+    Untyped *untyped = arena_take(c->arena, sizeof(Untyped));
+    *untyped = shape;
+    return untyped;
+}
+
+static Operand untyped_operand(const Untyped *untyped, Span span) {
+    return (Operand){.kind = OPERAND_UNTYPED, .span = span, .untyped = untyped};
+}
+
+Operand untyped_integer(Checker *c, Wide value, Span span) {
+    return untyped_operand(
+        keep(c, (Untyped){.kind = UNTYPED_INTEGER, .lanes = 1, .is_literal = true, .integer = value}), span);
+}
+
+// A shader says the same few numbers again and again, nearly always as an `f32`.
+const Untyped *float_literal(Checker *c, double value) {
+    uint64_t bits = (Scalar){.f = value}.u;
+    const Untyped **recent = &c->recent_floats[(bits ^ bits >> 32) * 0x9E3779B97F4A7C15U >> (64 - RECENT_FLOAT_BITS)];
+    if (*recent && (Scalar){.f = (*recent)->real}.u == bits) return *recent;
+    const Type *f32 = type_scalar(c->types, SCALAR_F32);
+    IrValue *as_f32 = fabs(value) <= FLT_MAX ? ir_constant_splat(c->ir, f32, (Scalar){.f = (float)value}) : NULL;
+    return *recent = keep(c, (Untyped){.kind = UNTYPED_FLOAT,
+                                       .lanes = 1,
+                                       .is_float = true,
+                                       .is_literal = true,
+                                       .real = value,
+                                       .as_f32 = as_f32});
+}
+
+Operand untyped_float(Checker *c, double value, Span span) {
+    return untyped_operand(float_literal(c, value), span);
+}
 
 static Operand deferred(Checker *c, UntypedKind kind, Operator op, const Untyped *left, const Untyped *right,
                         IrValue *value, Span span) {
@@ -33,7 +68,7 @@ static Operand deferred(Checker *c, UntypedKind kind, Operator op, const Untyped
     shape.left = left;
     shape.right = right;
     shape.value = value;
-    return untyped_operand(c, shape, span);
+    return untyped_operand(keep(c, shape), span);
 }
 
 static bool require_integer(Checker *c, Operator op, Operand operand) {

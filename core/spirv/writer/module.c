@@ -41,26 +41,29 @@ static void write_features(Writer *w) {
     }
 }
 
+// The functions are most of a module, so they move up to make room for the rest.
 static void join_sections(Writer *w) {
-    uint32_t count = SPIRV_HEADER_WORDS;
-    for (Section section = 0; section < SECTION_COUNT; section++) count += w->sections[section].count;
-    uint32_t *words = arena_take(w->arena, count * sizeof *words);
+    uint32_t functions_start = SPIRV_HEADER_WORDS;
+    for (Section section = 0; section < SECTION_FUNCTIONS; section++) functions_start += w->sections[section].count;
+    Words *functions = &w->sections[SECTION_FUNCTIONS];
+    VEC_RESERVE(w->arena, functions, functions_start);
+    uint32_t *words = functions->items;
+    memmove(words + functions_start, words, functions->count * sizeof *words);
     uint32_t version = w->options->version / 10 << 16 | w->options->version % 10 << 8;
     memcpy(words, (const uint32_t[]){SpvMagicNumber, version, GENERATOR, w->bound, 0},
            SPIRV_HEADER_WORDS * sizeof *words);
     uint32_t at = SPIRV_HEADER_WORDS;
-    for (Section section = 0; section < SECTION_COUNT; section++) {
+    for (Section section = 0; section < SECTION_FUNCTIONS; section++) {
         const Words *part = &w->sections[section];
-        if (part->count) memcpy(words + at, part->items, part->count * sizeof *words);
+        memcpy(words + at, part->items, part->count * sizeof *words);
         at += part->count;
     }
-    uint32_t functions_start = count - w->sections[SECTION_FUNCTIONS].count;
     VEC_EACH (SpirvCall, call, &w->result.calls) {
         call->word += functions_start;
         call->function_word += functions_start;
     }
     w->result.words = words;
-    w->result.word_count = count;
+    w->result.word_count = functions_start + functions->count;
 }
 
 // A guess at the sizes, which saves most of the copying that growth would take.
@@ -68,7 +71,7 @@ static void reserve_sections(Writer *w) {
     size_t values = 0;
     VEC_EACH (IrFunction *const, function, &w->module->functions) values += (*function)->value_count + 4;
     for (Section section = 0; section < SECTION_COUNT; section++) {
-        size_t share = section == SECTION_FUNCTIONS ? values * 4 : section == SECTION_NAMES ? values : 0;
+        size_t share = section == SECTION_FUNCTIONS ? values * 6 : section == SECTION_NAMES ? values : 0;
         VEC_RESERVE(w->arena, &w->sections[section], share + (section >= SECTION_NAMES ? 256 : 32));
     }
     VEC_RESERVE(w->arena, &w->stack, 64);
