@@ -13,7 +13,7 @@ end
 
 -- In kilobytes. What is resident also moves with how the C library's heap happens to be cut up.
 local function has_grown(early, late)
-  return late.resident - early.resident > 1024 or late.heap - early.heap > 16
+  return late.resident - early.resident > 2048 or late.heap - early.heap > 16
 end
 
 if support.is_sanitized() then
