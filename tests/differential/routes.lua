@@ -109,6 +109,7 @@ function routes.judge(program)
   end
 
   local expected, results = run(module, { target = "cpu" }), {}
+  assert(not first_difference(expected, expected, ""), "the program gives a NaN, on which routes may differ")
   return function(route)
     local changed, key = route.through and route.through(module, program) or module, route
     if route.target == "cpu" then
