@@ -87,6 +87,10 @@ local function index(node)
   return at ~= nil and (at.value < 0 or at.value >= length and length > 0) and 2
 end
 
+local function is_transposed(node)
+  return node.op == "transpose" or (node.op == "copy" or node.op == "matrix_scale") and is_transposed(node[1])
+end
+
 -- The operations that WGSL refuses for some of their operands alone. Each gives the position of one at fault.
 ---@type table<string, fun(node: shadelua.ir.Node): integer|false>
 local HARMFUL = {
@@ -94,6 +98,10 @@ local HARMFUL = {
   remainder = divisor,
   index = index,
   element = index,
+  -- WGSL allows this one, but Mesa crashes on it unless both matrices are square.
+  product = function(node)
+    return is_transposed(node[1]) and is_transposed(node[2]) and 2
+  end,
   clamp = function(node)
     return in_some_lane(is_not_less, known(node[2]), known(node[3])) and 2
   end,

@@ -116,6 +116,23 @@ static SpvOp product_opcode(const IrValue *instruction) {
     return instruction->operands[1]->type->kind == TYPE_VECTOR ? SpvOpMatrixTimesVector : SpvOpMatrixTimesMatrix;
 }
 
+static bool is_transposed(const IrValue *matrix) {
+    while (matrix->op == IR_COPY || matrix->op == IR_MATRIX_SCALE) matrix = matrix->operands[0];
+    return matrix->op == IR_TRANSPOSE;
+}
+
+// Mesa crashes on a product of two transposes that are not square, scaled or not. So the right one is made afresh.
+static Id product(Writer *w, const IrValue *instruction, const Id *words) {
+    const IrValue *left = instruction->operands[0], *right = instruction->operands[1];
+    if (!is_transposed(left) || !is_transposed(right)) return spv_compute(w, product_opcode(instruction), words, 3);
+    Id column = spv_type(w, right->type->element);
+    uint32_t parts[5] = {spv_type(w, right->type)};
+    for (uint32_t i = 0; i < right->type->count; i++)
+        parts[1 + i] = COMPUTE(w, SpvOpCompositeExtract, column, words[2], i);
+    Id rebuilt = spv_compute(w, SpvOpCompositeConstruct, parts, 1 + right->type->count);
+    return COMPUTE(w, SpvOpMatrixTimesMatrix, words[0], words[1], rebuilt);
+}
+
 static Id integer_dot(Writer *w, const Type *vector, Id left, Id right) {
     Id lane = spv_type(w, vector->element);
     Id products = COMPUTE(w, SpvOpIMul, spv_type(w, vector), left, right);
@@ -147,7 +164,7 @@ static OUT_OF_LINE Id own_operation(Writer *w, const IrValue *instruction, const
     case IR_REMAINDER: return signed_remainder(w, words[0], words[1], words[2]);
     case IR_MATRIX_ADD: return by_column(w, SpvOpFAdd, type, words[1], words[2]);
     case IR_MATRIX_SUBTRACT: return by_column(w, SpvOpFSub, type, words[1], words[2]);
-    case IR_PRODUCT: return spv_compute(w, product_opcode(instruction), words, 3);
+    case IR_PRODUCT: return product(w, instruction, words);
     case IR_SIGN: return EXTENDED(w, GLSLstd450UMin, words[0], words[1], one(w, type));
     case IR_SATURATE: return saturate(w, type, words[1]);
     case IR_DOT: return integer_dot(w, first, words[1], words[2]);
@@ -161,9 +178,9 @@ static OUT_OF_LINE Id divide_floats(Writer *w, const IrValue *instruction) {
     ZeroDivisor parts;
     if (!ir_split_zero_divisor(instruction, &parts))
         return COMPUTE(w, SpvOpFDiv, type, dividend, spv_value(w, instruction->operands[1]));
-    Id product = COMPUTE(w, SpvOpFMul, type, dividend, spv_constant_of(w, instruction->type, parts.factor));
-    if (parts.is_all_zero) return product;
-    return COMPUTE(w, SpvOpFDiv, type, product, spv_constant_of(w, instruction->type, parts.divisor));
+    Id scaled = COMPUTE(w, SpvOpFMul, type, dividend, spv_constant_of(w, instruction->type, parts.factor));
+    if (parts.is_all_zero) return scaled;
+    return COMPUTE(w, SpvOpFDiv, type, scaled, spv_constant_of(w, instruction->type, parts.divisor));
 }
 
 static OUT_OF_LINE Id value_operation(Writer *w, const IrValue *instruction) {
