@@ -1,5 +1,6 @@
 -- GLSL, from ES 3.00 to 4.30 and later: the target's `glsl_version` and `es` say which.
 local declare = require "shadelua.targets.glsl.interface"
+local lanes = require "shadelua.targets.glsl.lanes"
 local operations = require "shadelua.targets.glsl.operations"
 local printer = require "shadelua.printer"
 local reserved = require "shadelua.targets.glsl.reserved"
@@ -123,6 +124,8 @@ function Glsl:statement(node)
     base.statement(self, node)
   end
 end
+
+Glsl.assignment = lanes.assignment
 
 function Glsl:vector_type(type)
   self:type(type.element)

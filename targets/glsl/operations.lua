@@ -1,4 +1,5 @@
 -- The operations that GLSL spells its own way, textures apart.
+local lanes = require "shadelua.targets.glsl.lanes"
 local printer = require "shadelua.printer"
 
 local helper, lanewise = printer.helper, printer.lanewise
@@ -35,6 +36,8 @@ local operations = {
   greater = comparison(">", "greaterThan"),
   greater_equal = comparison(">=", "greaterThanEqual"),
   bitcast = require "shadelua.targets.glsl.bitcast",
+  index = lanes.index,
+  load = lanes.load,
   len = "uint($1.length())",
 
   abs = with_longs(helper("$1 < $T(0) ? -$1 : $1"), { u32 = "$1", default = "abs" }),
@@ -81,18 +84,6 @@ local operations = {
   subgroup_broadcast_first = "subgroupBroadcastFirst",
   subgroup_elect = "subgroupElect",
 }
-
--- Mesa 22 ignores a swizzle of a buffer's vector under a run-time index, even one that only its optimiser puts there.
-local lane_of = helper("$1[$2]")
-
-function operations.index(p, node)
-  local whole, index = node[1], node[2]
-  local is_computed = not p.names[whole] and whole.op ~= "load" and whole.op ~= "constant"
-  if whole.type.kind == "vector" and is_computed and not index.value then
-    return lane_of(p, node)
-  end
-  return printer.base.operations.index(p, node)
-end
 
 function operations.fma(p, node)
   if p.target.es then
@@ -141,10 +132,10 @@ operations.atomic_load = atomic("atomicOr", function(p, node)
 end)
 
 ---`all(equal(a, b))` is `a == b`.
-local function whole_comparison(name, lanes, symbol)
+local function whole_comparison(name, by_lane, symbol)
   return function(p, node)
     local compared = node[1]
-    if compared.op == lanes and not p.names[compared] then
+    if compared.op == by_lane and not p.names[compared] then
       return p:infix(compared[1], symbol, compared[2])
     end
     return p:apply(name, node)

@@ -58,6 +58,20 @@ describe("what random programs have found:", function()
     end)
   end
 
+  for _, target in ipairs { "vulkan", "opengl", "wgsl" } do
+    it("two transposes that are not square multiply on " .. target, function()
+      local source = [[
+        compute(1) fun run(src: []const f32x2, res: []f32x4) {
+            val tall = transpose(f32x4x2(src[0], src[1], src[1], src[0]));
+            val both = tall * transpose(f32x2x2(src[0], src[1]));
+            val negated = -tall * (2 * transpose(f32x2x2(src[0], src[1])));
+            res[0] = both[0]; res[1] = both[1]; res[2] = negated[0];
+        }]]
+      local found = driver.run(source, { src = { 1.0, 2.0, 3.0, 4.0 }, res = 12 }, { target = target }).res
+      driver.expect(found, { 7.0, 15.0, 15.0, 7.0, 10.0, 22.0, 22.0, 10.0, -14.0, -30.0, -30.0, -14.0 })
+    end)
+  end
+
   it("each lane of a 64-bit vector is shifted by its own count in GLSL, when the driver knows both", function()
     local source = [[
       compute(1) fun run(res: []u64x2) {
@@ -66,6 +80,18 @@ describe("what random programs have found:", function()
           res[0] = wide << counts; res[1] = wide >> counts;
       }]]
     driver.expect(driver.run(source, { res = 8 }, { target = "glsl" }).res, { 2, 0, 256, 0, 0, 0, 16, 0 })
+  end)
+
+  it("a lane of a 64-bit vector keeps its value in GLSL, when the driver knows the index", function()
+    local source = [=[
+      compute(1) fun run(res: []i64) {
+          var wide = i64x3(5, 7, 9);
+          var at = 1;
+          res[0] = wide[at]; res[1] = i64x2(3, 4)[at]; res[2] = (wide + 1)[at + 1];
+          wide[at] += 1;
+          res[3] = wide.y;
+      }]=]
+    driver.expect(driver.run(source, { res = 8 }, { target = "glsl" }).res, { 7, 0, 4, 0, 10, 0, 8, 0 })
   end)
 
   it("GLSL ES keeps all 32 bits of a search that finds no bit", function()
