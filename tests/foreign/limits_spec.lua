@@ -37,7 +37,8 @@ describe("GLSL past a limit:", function()
   it("a pipe as an include", function()
     local folder = support.folder { ["a.comp"] = stage '#include "pipe"' }
     assert.equal(0, support.execute({ "mkfifo", folder:file "pipe" }).status)
-    assert.equal("cannot find `pipe`", failure_of(shade.load, folder:file "a.comp").message)
+    local failure = failure_of(shade.load, folder:file "a.comp")
+    assert.same({ "cannot read `pipe`: it is not a regular file", 3 }, { failure.message, failure.diagnostics[1].line })
   end)
 
   it("a huge file, or a huge condition", function()

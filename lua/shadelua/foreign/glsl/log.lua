@@ -24,12 +24,14 @@ local NOISE = {
   "^all default precisions are highp",
 }
 
+local FAILED_INCLUDE = "^Could not process include directive for header name: (.*)"
+
 -- A pattern, then the message and the hint to give instead. `%s` is the token.
 local REWORDINGS = {
   { "^required extension not requested: GL_OES_EGL_image_ext", "no target has `%s`", "write `sampler2D` instead" },
   { "^undeclared identifier", "`%s` is not declared" },
   { "^no matching overloaded function found", "no function `%s` takes these arguments" },
-  { "^Could not process include directive for header name: (.*)", "cannot find `%s`", "add its folder with `-I`" },
+  { FAILED_INCLUDE, "cannot find `%s`", "add its folder with `-I`" },
   { "^includes are nested too deeply for header name: (.*)", "`%s` includes itself", "add `#pragma once` to it" },
   { "^there are more than (%d+) includes", "there are more than %s includes", "add `#pragma once` to the files" },
 }
@@ -55,10 +57,14 @@ end
 
 ---@param token string
 ---@param text string
+---@param source shadelua.glsl.Source
 ---@return string message
 ---@return string? hint
-local function worded(token, text)
-  if SPLIT_ARRAYS[token] then
+local function worded(token, text, source)
+  local included = text:match(FAILED_INCLUDE)
+  if source.unreadable[included] then
+    return ("cannot read `%s`: %s"):format(included, source.unreadable[included])
+  elseif SPLIT_ARRAYS[token] then
     return ("the index of `%s` must be a number from 0 to 7"):format(token), "declare an array of your own instead"
   elseif text:find("^syntax error") then
     text = text:gsub("[A-Z_]+", SYMBOLS)
@@ -85,7 +91,7 @@ local function read_line(severity, text, source)
     return nil
   end
   local place = name and source:place(name, math.tointeger(tonumber(line)) or 1, token)
-  local message, hint = worded(token or "", reason)
+  local message, hint = worded(token or "", reason, source)
   local diagnostic = errors.placed(place or { file = source.path }, message)
   diagnostic.severity, diagnostic.hint, diagnostic.notes = severity, hint, {}
   return diagnostic

@@ -24,6 +24,7 @@ local places = require "shadelua.foreign.places"
 ---@field is_es boolean
 ---@field files shadelua.glsl.File[] the root, and those included so far
 ---@field by_name table<string, shadelua.glsl.File>
+---@field unreadable table<string, string> why an `#include` that exists could not be read, by what it names
 ---@field overrun? shadelua.Error the limit that it has passed
 ---@field package by_identity table<string, shadelua.glsl.File>
 local Source = {}
@@ -154,6 +155,7 @@ function Source.new(path, bytes, settings, stage)
   local text = decode(path, bytes)
   local code = without_comments(text)
   local self = { path = path, settings = settings, code = code, files = {}, by_name = {}, by_identity = {} }
+  self.unreadable = {}
   setmetatable(self, Source).stage = stage or stage_of(path, text, code)
   self.by_identity[core.real_path(path) or path] = add_file(self, path, text)
   read_version(self)
@@ -214,13 +216,16 @@ function Source.macros(options)
 end
 
 ---@param self shadelua.glsl.Source
----@param path string
+---@param folder string empty, or ending in `/`
+---@param wanted string
 ---@return shadelua.glsl.File?
-local function file_at(self, path)
+local function file_at(self, folder, wanted)
+  local path = folder .. wanted
   local identity = core.real_path(path)
-  local bytes = identity and not self.by_identity[identity] and core.read_source(path, true)
-  if identity and bytes then
-    self.by_identity[identity] = add_file(self, path, decode(path, bytes))
+  if identity and not self.by_identity[identity] then
+    local bytes, reason = core.read_source(path, true)
+    self.by_identity[identity] = bytes and add_file(self, path, decode(path, bytes))
+    self.unreadable[wanted] = self.unreadable[wanted] or reason
   end
   return self.by_identity[identity]
 end
@@ -232,13 +237,13 @@ end
 ---@return shadelua.glsl.File?
 local function find_include(self, wanted, includer)
   if wanted:find("^/") then
-    return file_at(self, wanted)
+    return file_at(self, "", wanted)
   end
-  local found = includer and file_at(self, (includer.path:match("^.*/") or "") .. wanted)
+  local found = includer and file_at(self, includer.path:match("^.*/") or "", wanted)
   for _, folder in ipairs(self.settings.include) do
-    found = found or file_at(self, folder:gsub("/*$", "/", 1) .. wanted)
+    found = found or file_at(self, folder:gsub("/*$", "/", 1), wanted)
   end
-  return found or file_at(self, (self.path:match("^.*/") or "") .. wanted)
+  return found or file_at(self, self.path:match("^.*/") or "", wanted)
 end
 
 local ONCE = "#[ \t]*pragma[ \t]+once%f[^%w_]"
