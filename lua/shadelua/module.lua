@@ -187,7 +187,7 @@ function Module.load(path, options)
   end
   local file = path:match("[^/]*$")
   local name, extension = file:match("^(.+)%.([^.]*)$")
-  if extension ~= "ir" then
+  if not file:find(".%.[Ii][Rr]$") then
     return extension ~= "shade" and from_foreign(text, path, options) or from_source(text, name or file, path, options)
   end
   local option = option_list(options.options)[1]

@@ -125,7 +125,7 @@ function Pipeline.load_module(path, options)
   for key, value in pairs(options or {}) do
     own[key] = value
   end
-  if path:find("%.spv$") or path:find("%.ir$") then
+  if path:find("%.[Ss][Pp][Vv]$") or path:find("%.[Ii][Rr]$") then
     own.options = nil
   end
   local module = Module.load(path, own)

@@ -127,7 +127,7 @@ end
 ---@param path string
 ---@return "shade"|"lua"|"foreign"
 local function kind_of(path)
-  local is_foreign = path:find("%.ir$") or foreign_paths.classify(path)
+  local is_foreign = path:find("%.[Ii][Rr]$") or foreign_paths.classify(path)
   return path:find("%.lua$") and "lua" or is_foreign and "foreign" or "shade"
 end
 
