@@ -183,6 +183,10 @@ describe("a mistake in a recipe", function()
     { "build.shaders {}", "2:1: error: `build.shaders` needs a list" },
     { 'build.shaders { "a.shade", permutations = { N = 5 } }', "2:45: error: in `permutations`, `N` must be a list" },
     { 'build.shaders { "a.shade", permutations = { N = { 1, 1 } } }', "2:45: error: ", "the value 1 twice" },
+    {
+      'local p = {} for n = 1, 70 do p["N" .. n] = { 1, 2 } end\nbuild.shaders { "a.shade", permutations = p }',
+      "3:28: error: there are more than 100000 permutations",
+    },
     { 'build.shaders { "a.shade", options = { N = {} } }', "2:40: error: in `options`, `N` must be a boolean" },
     { 'build.shaders { "a.shade", set = { "flipy=1" } }', "2:1: error: `--set flipy=1`", "flip_y" },
     { 'build.shaders { "a.shade", debug = true, strip = true }', "2:42: error: `debug` adds" },

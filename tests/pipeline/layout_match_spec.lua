@@ -118,5 +118,7 @@ describe("layout-match, given another pipeline,", function()
       helpers.fails("compile", compile(VERTEX, "sky: Sampler2D", folder:file(name)), "is not a layout")
     end
     helpers.fails("io", compile(VERTEX, "sky: Sampler2D", folder:file "none.json"), "cannot read")
+    folder:write("huge.json", "[]" .. (" "):rep(8 << 20))
+    helpers.fails("io", compile(VERTEX, "sky: Sampler2D", folder:file "huge.json"), "larger than 8 MB")
   end)
 end)
