@@ -41,6 +41,11 @@ RARE Diagnostic *report_error(Diagnostics *diagnostics, Span span, const char *f
 RARE Diagnostic *report_warning(Diagnostics *diagnostics, Span span, const char *format, ...) PRINTF_LIKE(3);
 RARE Diagnostic *report_message(Diagnostics *diagnostics, Severity severity, Span span, const char *message);
 
+// Whether it is still worth searching a list as long as the source for a hint. Repeats count, as each costs a search.
+static inline bool diagnostics_want_hints(const Diagnostics *diagnostics) {
+    return diagnostics->error_count <= 3 * DIAGNOSTICS_MAX;
+}
+
 // By place: file by file, from the top.
 void diagnostics_sort(Diagnostics *diagnostics);
 

@@ -84,12 +84,16 @@ static uint32_t edit_distance(const char *a, uint32_t a_length, const char *b, u
 }
 
 void nearest_offer(Nearest *nearest, const char *candidate) {
+    enum { WORK_OF_AN_OFFER = 16 };
+    if (nearest_has_given_up(nearest)) return;
+    nearest->work += WORK_OF_AN_OFFER;
     size_t wanted_length = strlen(nearest->wanted);
     size_t length = strlen(candidate);
     if (wanted_length > LONGEST_COMPARED || length > LONGEST_COMPARED) return;
     size_t allowed = wanted_length < 3 ? 0 : (wanted_length + 1) / 3;
     if (length > wanted_length + allowed || wanted_length > length + allowed) return;
     if (strcmp(candidate, nearest->wanted) == 0) return;
+    nearest->work += (uint32_t)(wanted_length * length);
     uint32_t distance = edit_distance(nearest->wanted, (uint32_t)wanted_length, candidate, (uint32_t)length);
     if (distance > allowed) return;
     // Between equals, the first letter's case tells a type from a value.

@@ -32,8 +32,15 @@ typedef struct Nearest {
     const char *wanted;
     const char *best;
     uint32_t distance;
+    uint32_t work; // in pairs of letters compared
 } Nearest;
 
 void nearest_offer(Nearest *nearest, const char *candidate);
+
+// After some thousands of candidates, the rest are passed over.
+static inline bool nearest_has_given_up(const Nearest *nearest) {
+    enum { MOST_WORK = 2 << 20 };
+    return nearest->work > MOST_WORK;
+}
 
 #endif

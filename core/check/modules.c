@@ -51,6 +51,7 @@ Symbol *public_symbol(Checker *c, Module *module, const Name *name, Span span) {
     } else if (!module->has_gaps) {
         Nearest nearest = {.wanted = name->text};
         VEC_EACH (Symbol *, other, &module->symbols) {
+            if (!diagnostics_want_hints(c->diagnostics) || nearest_has_given_up(&nearest)) break;
             if ((*other)->decl->is_public) nearest_offer(&nearest, (*other)->binding.name->text);
         }
         diagnostic_suggest(error_at(c, span, "module `%s` has no `%s`", module_name, name->text), &nearest);

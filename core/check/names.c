@@ -198,15 +198,18 @@ static bool hint_at_import(Checker *c, Diagnostic *error, const Name *name) {
 }
 
 static void suggest_name(Checker *c, Diagnostic *error, const Name *name) {
-    if (c->diagnostics->overflowed) return;
+    if (!diagnostics_want_hints(c->diagnostics)) return;
     const char *habit = habit_spelling(c->arena, name->text);
     if (habit) diagnostic_hint(error, "in Shade this is `%s`", habit);
     if (habit || hint_at_import(c, error, name)) return;
     Nearest nearest = {.wanted = name->text};
-    for (const Local *local = c->frame->locals; local; local = local->previous) {
+    for (const Local *local = c->frame->locals; local && !nearest_has_given_up(&nearest); local = local->previous) {
         nearest_offer(&nearest, local->binding.name->text);
     }
-    VEC_EACH (Symbol *, symbol, &c->frame->module->symbols) nearest_offer(&nearest, (*symbol)->binding.name->text);
+    VEC_EACH (Symbol *, symbol, &c->frame->module->symbols) {
+        if (nearest_has_given_up(&nearest)) break;
+        nearest_offer(&nearest, (*symbol)->binding.name->text);
+    }
     offer_predeclared_names(c, &nearest);
     diagnostic_suggest(error, &nearest);
 }

@@ -160,7 +160,7 @@ const Type *declare_enum(Checker *c, const Decl *decl) {
 static void report_missing_part(Checker *c, const Type *type, const Name *name, Span span) {
     bool is_record = type->kind == TYPE_RECORD;
     Nearest nearest = {.wanted = name->text};
-    for (uint32_t i = 0; i < type->count; i++) {
+    for (uint32_t i = 0; i < type->count && diagnostics_want_hints(c->diagnostics); i++) {
         nearest_offer(&nearest, (is_record ? type->fields[i].name : type->members[i].name)->text);
     }
     Diagnostic *error =

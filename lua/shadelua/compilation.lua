@@ -295,10 +295,7 @@ end
 ---@return shadelua.Result
 function Compilation:run()
   self:describe()
-  local bindings = self.tables.bindings
-  for index = 1, #bindings do
-    bindings[index].slot = self.target:slot(bindings[index], bindings)
-  end
+  slots.assign(self.target, self.tables.bindings)
   local programs = self:emit()
   self:conclude()
   return Result.new(self, programs)

@@ -55,6 +55,12 @@ local CASES = {
     "too large to print",
     "glsl",
   },
+  {
+    "resources to find slots for",
+    repeated(2049, "#[sampler(9, @)] var t@: Sampler2D;") .. "compute(1) fun run() { }",
+    "more than 2048 resources",
+    "wgsl",
+  },
   { "functions and variables", repeated(10100, "var g@: u32; fun f@() { }"), "10100 functions times 10100 variables" },
   { "endless constants", "fun f() u32 { while (true) { } }" .. repeated(200, "val A@ = f();"), "step limit" },
 }
@@ -92,6 +98,18 @@ describe("a diagnostic stays short:", function()
     end
     local _, failure = pcall(function() shade.load(folder:file "m0.shade"):compile "vulkan" end)
     assert.equal(20, #failure.diagnostics[1].notes)
+  end)
+end)
+
+describe("the search for a name that was meant", function()
+  local function hint_among(count)
+    local others = repeated(count, "fun some_other_name_@() { }")
+    return support.failure(others .. "fun the_name_that_fits() { the_name_that_fist(); }").diagnostics[1].hint
+  end
+
+  it("covers a large module, and gives up in a huge one", function()
+    assert.equal("did you mean `the_name_that_fits`?", hint_among(5000))
+    assert.is_nil(hint_among(10000))
   end)
 end)
 

@@ -18,6 +18,12 @@ describe("piped input", function()
     support.assert_contains(helpers.pipe("1\n nope\n", nil, "--diagnostics", "json"), '"line":2,"column":2')
   end)
 
+  it("prints a long value whole, and cuts a huge one short", function()
+    assert.equal("[9000]u32 { " .. ("0"):rep(9000, ", ") .. " } : [9000]u32\n", helpers.pipe "[9000]u32()\n")
+    local huge = helpers.pipe "[500000]u32()\n"
+    assert.same({ "0, ... : [500000]u32\n", true }, { huge:sub(-21), #huge < 1000100 })
+  end)
+
   it("stops at :quit, and when nobody reads", function()
     assert.equal("1 : i32\n", helpers.pipe("1\n:quit\n2\n"))
     local script = 'trap "" PIPE; yes 1 2>/dev/null | "$0" | head -1'

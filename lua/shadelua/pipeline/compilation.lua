@@ -7,6 +7,7 @@ local checks = require "shadelua.checks.registry"
 local errors = require "shadelua.errors"
 local join = require "shadelua.pipeline.join"
 local numbering = require "shadelua.pipeline.numbering"
+local slots = require "shadelua.targets.slots"
 local stages = require "shadelua.pipeline.stages"
 
 ---@class shadelua.PipelineCompilation: shadelua.Compilation
@@ -170,10 +171,7 @@ function PipelineCompilation:place()
     entry.parameters = nil
   end
   join.share(self.parts)
-  local bindings = self:bindings()
-  for _, binding in ipairs(bindings) do
-    binding.slot = self.target:slot(binding, bindings)
-  end
+  slots.assign(self.target, self:bindings())
 end
 
 ---`NAME.EXT` for an only file. Otherwise each has its first stage in its name, unless its extension tells that.

@@ -6,17 +6,18 @@ local try = require "shadelua.repl.try"
 
 local shade_input = {}
 
-local MOST_SHOWN = 4000 -- characters of a value, on a terminal
+local MOST_SHOWN, MOST_PIPED = 4000, 1000000 -- characters of a value
 local COMMANDS_BY_HABIT = { help = ":help", quit = ":quit", exit = ":quit" }
 
 ---@param repl shadelua.repl.Repl
 ---@param outcome shadelua.Outcome
 local function show(repl, outcome)
   local console = repl.console
-  local text = outcome.text:gsub("0%.0 / 0%.0", "nan"):gsub("1%.0 / 0%.0", "inf")
-  if console.is_interactive and #text > MOST_SHOWN then
-    text = text:sub(1, MOST_SHOWN):match("^.*,") .. " ..."
+  local text, most = assert(outcome.text), console.is_interactive and MOST_SHOWN or MOST_PIPED
+  if #text > most then
+    text = (text:sub(1, most):match("^.*,") or text:sub(1, most)) .. " ..."
   end
+  text = text:gsub("0%.0 / 0%.0", "nan"):gsub("1%.0 / 0%.0", "inf")
   console:print(console:highlight(text) .. console:paint("faint", " : " .. outcome.type))
 end
 

@@ -1,8 +1,12 @@
 -- Where a target puts its resources unless it says otherwise, and the checks of what it says.
 local answers = require "shadelua.targets.answers"
 local arguments = require "shadelua.arguments"
+local errors = require "shadelua.errors"
 
 local slots = {}
+
+-- A target's own `slot` may look at all the other resources for each.
+local MOST_RESOURCES = 2048
 
 ---Places in one of an API's numberings.
 ---@class shadelua.SlotRange
@@ -23,6 +27,23 @@ function slots.default(self, resource)
     set, binding = answers.word(self, "descriptor_binding", set), answers.word(self, "descriptor_binding", binding)
   end
   return { set = set | 0, binding = binding | 0 }
+end
+
+---Asks the target for each resource's slot.
+---@param target shadelua.Target
+---@param bindings shadelua.Binding[]
+function slots.assign(target, bindings)
+  local excess = bindings[MOST_RESOURCES + 1]
+  if excess and target.slot ~= slots.default then
+    local message = ("there are more than %d resources for target `%s` to place"):format(MOST_RESOURCES, target.name)
+    local diagnostic = errors.placed(excess.place, message)
+    diagnostic.severity, diagnostic.notes = "error", {}
+    diagnostic.hint = "put their data in fewer buffers, or in the layers of one texture"
+    errors.raise { diagnostic }
+  end
+  for index = 1, #bindings do
+    bindings[index].slot = target:slot(bindings[index], bindings)
+  end
 end
 
 ---The default `slot_ranges`. In a descriptor set, an array takes one binding.
