@@ -183,9 +183,20 @@ static OUT_OF_LINE Id divide_floats(Writer *w, const IrValue *instruction) {
     return COMPUTE(w, SpvOpFDiv, type, scaled, spv_constant_of(w, instruction->type, parts.divisor));
 }
 
+// SPIRV-Tools 2023.1 optimises -(x / c) to x / -c, which is wrong of unsigned integers and of the smallest signed one.
+static OUT_OF_LINE Id negate_integers(Writer *w, const IrValue *instruction) {
+    const IrValue *source = instruction->operands[0];
+    Id type = spv_type(w, instruction->type), value = spv_value(w, source);
+    while (source->op == IR_COPY) source = source->operands[0];
+    if (scalar_in(instruction->type->scalar, HAS_SIGNED) && source->op != IR_DIVIDE)
+        return COMPUTE(w, SpvOpSNegate, type, value);
+    return COMPUTE(w, SpvOpISub, type, spv_zero(w, instruction->type), value);
+}
+
 static OUT_OF_LINE Id value_operation(Writer *w, const IrValue *instruction) {
     uint32_t spelling = spelling_of(instruction);
     if (spelling == SpvOpFDiv) return divide_floats(w, instruction);
+    if (spelling == SpvOpSNegate) return negate_integers(w, instruction);
     Id words[4] = {spv_type(w, instruction->type)};
     uint32_t count = 1;
     for (uint32_t i = 0; i < instruction->operand_count; i++) words[count++] = spv_value(w, instruction->operands[i]);
