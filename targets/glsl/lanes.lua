@@ -27,7 +27,8 @@ function lanes.index(p, node)
   local whole, index = node[1], node[2]
   if is_long_lane(node) then
     local unsigned = { op = "convert", type = p:lanes("u32", 1), index }
-    return LONG_LANE_OF[whole.type.lanes](p, { op = "index", type = node.type, whole, unsigned })
+    local lane = { op = "index", type = node.type, whole, unsigned }
+    return LONG_LANE_OF[whole.type.lanes](p, lane)
   end
   local is_computed = not p.names[whole] and whole.op ~= "load" and whole.op ~= "constant"
   if whole.type.kind == "vector" and is_computed and not index.value then

@@ -23,6 +23,17 @@ it("every link leads to a file, and to a heading of it", function()
   end
 end)
 
+it("each row of a table has as many cells as its heading", function()
+  for _, path in ipairs(pages.all()) do
+    local bars_in_heading
+    for line in pages.read(path):gmatch("[^\n]*\n") do
+      local bars = select(2, line:gsub("\\|", ""):gsub("|", ""))
+      bars_in_heading = line:find("^|") and (bars_in_heading or bars)
+      assert(not bars_in_heading or bars == bars_in_heading, ("%s: %s"):format(path, line))
+    end
+  end
+end)
+
 it("the README's table has every page", function()
   local readme = pages.read("README.md")
   for _, path in ipairs { table.unpack(pages.all(), 2) } do
