@@ -75,7 +75,7 @@ static void infer_from_typed(Inference *inference, const Decl *parameter) {
     Diagnostic *error =
         error_at(c, argument->span, "the argument `%s` of `%s` must be `%s`, but this is %s", parameter->name->text,
                  inference->function->decl->name->text, quote(c, parameter->type->span), describe(c, *argument));
-    if (parameter->type->kind == EXPR_POINTER_TYPE && !is_pointer(*argument)) {
+    if (parameter->type->kind == EXPR_POINTER_TYPE && !(type && is_pointer(*argument))) {
         diagnostic_hint(error, "pass its address: `&%s`", quote(c, argument->span));
     }
     inference->has_failed = true;

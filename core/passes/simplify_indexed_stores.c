@@ -11,7 +11,8 @@ typedef struct Boxer {
 } Boxer;
 
 static bool is_boxed(const Boxer *boxer, const IrValue *root) {
-    return map_get(&boxer->boxed, pointer_key(root)) == root;
+    const IrValue *boxed = map_get(&boxer->boxed, pointer_key(root));
+    return boxed && boxed == root;
 }
 
 static void mark_boxed(Boxer *boxer, IrValue *root) {
