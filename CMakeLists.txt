@@ -61,6 +61,13 @@ endfunction()
 
 set(extensions "")
 shadelua_add_extension(spirv_tools LINKS shadelua_spirv_tools_libraries)
+if(cxx_runtime_is_private)
+  # pool.cpp replaces `new` and `delete`, which no other library may see.
+  set(exports ${PROJECT_BINARY_DIR}/generated/exports.map)
+  file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: luaopen_*; local: *; };")
+  target_compile_definitions(shadelua_spirv_tools PRIVATE SHADELUA_PRIVATE_CXX_RUNTIME)
+  target_link_options(shadelua_spirv_tools PRIVATE "-Wl,--version-script=${exports}")
+endif()
 
 find_package(Threads REQUIRED)
 find_package(glslang CONFIG QUIET)

@@ -55,6 +55,8 @@ add_library(shadelua_spirv_tools_libraries INTERFACE)
 target_link_libraries(shadelua_spirv_tools_libraries INTERFACE SPIRV-Tools-opt)
 # Loading the shared C++ runtime takes longer than validating a shader. A shared SPIRV-Tools brings it in anyway.
 get_target_property(spirv_tools_type SPIRV-Tools-opt TYPE)
+set(cxx_runtime_is_private OFF)
 if(spirv_tools_type STREQUAL "STATIC_LIBRARY" AND NOT sanitizers)
+  set(cxx_runtime_is_private ON)
   target_link_options(shadelua_spirv_tools_libraries INTERFACE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 endif()

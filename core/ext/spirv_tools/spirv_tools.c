@@ -1,6 +1,7 @@
 // `shadelua.ext.spirv_tools`: validates, disassembles and optimises SPIR-V. Its contract is spirv_tools.d.lua.
 #include "ext/export.h"
 #include "ext/spirv_tools/optimizer.h"
+#include "ext/spirv_tools/pool.h"
 
 #include <lauxlib.h>
 #include <string.h>
@@ -66,7 +67,10 @@ static int push_failure(lua_State *L, const Call *call) {
 static bool is_valid(Call *call, bool explain) {
     spvValidatorOptionsSetFriendlyNames(call->options, explain);
     spv_diagnostic *diagnostic = explain ? &call->diagnostic : NULL;
-    return spvValidateWithOptions(call->context, call->options, &call->module, diagnostic) == SPV_SUCCESS;
+    pool_open();
+    spv_result_t result = spvValidateWithOptions(call->context, call->options, &call->module, diagnostic);
+    pool_close();
+    return result == SPV_SUCCESS;
 }
 
 static int validate(lua_State *L) {
@@ -94,7 +98,10 @@ static int disassemble(lua_State *L) {
 static int optimize(lua_State *L) {
     spv_target_env environment = check_environment(L, 2);
     Call *call = begin_call(L, environment);
-    if (!optimize_module(environment, &call->module, &call->binary, &call->diagnostic)) return push_failure(L, call);
+    pool_open();
+    bool is_optimized = optimize_module(environment, &call->module, &call->binary, &call->diagnostic);
+    pool_close();
+    if (!is_optimized) return push_failure(L, call);
     lua_pushlstring(L, (const char *)call->binary->code, call->binary->wordCount * sizeof(uint32_t));
     return 1;
 }
