@@ -139,7 +139,9 @@ static void set_details(Snapshot *s, const IrValue *instruction) {
     case IR_VAR: set_flag(L, "in_loop", is_only_for_next_loop(s, instruction)); break;
     case IR_DESCRIPTOR:
     case IR_BARRIER: set_flag(L, "varying", instruction->flags & IR_FLAG_VARYING); break;
-    default: set_flag(L, "too_wide", op_is(instruction->op, OP_NARROW) && instruction->type->contains & HAS_64_BITS);
+    default:
+        set_flag(L, "too_wide", op_is(instruction->op, OP_NARROW) && instruction->type->contains & HAS_64_BITS);
+        set_flag(L, "fenced", instruction->flags & IR_FLAG_FENCED);
     }
 }
 

@@ -39,10 +39,11 @@ enum {
     IR_FLAG_READ_ONLY = 1 << 0, // a pointer parameter declared `const`
     IR_FLAG_VARYING = 1 << 1,   // a descriptor whose index, or a barrier whose being reached, may differ by invocation
     IR_FLAG_COUNTED = 1 << 2,   // a loop over a range, which ends whatever its body does
-    // Advice to a printer of text, from the pass inline-values. It means nothing else, so the text form leaves it out.
+    // Advice from a pass to whatever emits the code. It means nothing else, so the text form leaves it out.
     IR_FLAG_INLINE = 1 << 3, // spelled at each use, not where it stands
     IR_FLAG_UNUSED = 1 << 4, // gives a value that nothing takes
-    IR_FLAGS_OF_ADVICE = IR_FLAG_INLINE | IR_FLAG_UNUSED,
+    IR_FLAG_FENCED = 1 << 5, // an atomic operation that a memory barrier is to precede
+    IR_FLAGS_OF_ADVICE = IR_FLAG_INLINE | IR_FLAG_UNUSED | IR_FLAG_FENCED,
 };
 
 struct IrValue {

@@ -109,9 +109,17 @@ local function atomic(name, operands)
     elseif not p:root(node[1]).access.write then
       return p:expression(node[1])
     end
-    return p:apply(name, operands and operands(p, node) or node)
+    local given = operands and operands(p, node) or node
+    if node.fenced then
+      given = { table.unpack(given) }
+      given[2] = { op = "after_fence", type = node.type, given[2] }
+    end
+    return p:apply(name, given)
   end
 end
+
+-- An operand carries the barrier, since a loop's head has no room for a statement.
+operations.after_fence = helper("memoryBarrierBuffer();\nreturn $1;")
 
 operations.atomic_add = atomic("atomicAdd")
 operations.atomic_min = atomic("atomicMin")

@@ -72,6 +72,33 @@ describe("what random programs have found:", function()
     end)
   end
 
+  for _, target in ipairs { "vulkan", "opengl", "glsl", "glsl-es" } do
+    it("an atomic function sees the store before it, though another follows, on " .. target, function()
+      local source = [[
+        rec Counts { first: u32; rest: [2]u32; }
+        fun reset(counts: *Counts, to: u32) { *counts = Counts { first: to, rest: [2]u32 { to, to } }; }
+        compute(1) fun run(plain: []u32, counts: *Counts, res: []u32) {
+            plain[0] = 5; res[0] = atomic_add(&plain[0], 1); plain[0] = 9;
+            plain[1] = 6; res[1] = atomic_load(&plain[1]); plain[1] = 9;
+            reset(counts, 7); res[2] = atomic_compare_exchange(&counts.rest[1], 7, 1); reset(counts, 9);
+        }]]
+      local found = driver.run(source, { plain = 2, counts = 3, res = 3 }, { target = target })
+      driver.expect(found.res, { 5, 6, 7 })
+      driver.expect(found.plain, { 9, 9 })
+    end)
+  end
+
+  it("an atomic function has no barrier for stores to other fields, or by other entry points", function()
+    local module = shade.parse [[
+      rec List { count: u32; items: []u32; }
+      compute(1) fun clear(list: *List) { list.count = 0; }
+      compute(1) fun append(list: *List) { list.items[atomic_add(&list.count, 1)] = 1; }
+      compute(1) fun both(list: *List) { list.count = atomic_add(&list.count, 1); }]]
+    local files = module:compile("glsl").files
+    support.assert_lacks(files[2].code, "memoryBarrier")
+    support.assert_contains(files[3].code, "memoryBarrierBuffer")
+  end)
+
   it("the optimiser leaves a negated quotient its value", function()
     local source = [[
       fun seventh(x: u32) u32 { return x / 7; }

@@ -182,6 +182,13 @@ Id spv_memory_operation(Writer *w, const IrValue *instruction) {
     }
 }
 
+static void fence_buffers(Writer *w) {
+    uint32_t mark = w->stack.count;
+    spv_push(w, spv_u32(w, SpvScopeDevice));
+    spv_push(w, spv_u32(w, SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsUniformMemoryMask));
+    spv_pop_instruction(w, mark, SECTION_CODE, SpvOpMemoryBarrier);
+}
+
 Id spv_atomic(Writer *w, const IrValue *instruction, SpvOp opcode) {
     IrValue *const *operands = instruction->operands;
     Place place;
@@ -191,6 +198,7 @@ Id spv_atomic(Writer *w, const IrValue *instruction, SpvOp opcode) {
                                          op_function_name(instruction->op));
         diagnostic_hint(error, "an exported function's pointer parameters are function memory");
     }
+    if (instruction->flags & IR_FLAG_FENCED) fence_buffers(w);
     uint32_t mark = w->stack.count;
     if (opcode != SpvOpAtomicStore) spv_push(w, spv_type(w, instruction->type));
     spv_push(w, shared_address(w, operands[0], &place));
