@@ -39,7 +39,7 @@ typedef struct SpirvOptions {
     const SpirvBinding *bindings; // by IrGlobal.index; NULL keeps the source's
     const char *discard;          // `OpKill`, `OpTerminateInvocation` or `OpDemoteToHelperInvocation`
     bool debug;                   // the source's text and lines
-    bool is_for_optimizer;        // keep clear of what crashes SPIRV-Tools' optimiser
+    bool is_for_optimizer;        // keep clear of what SPIRV-Tools' optimiser gets wrong
     bool strip;                   // no names, and overrides `debug`
 } SpirvOptions;
 

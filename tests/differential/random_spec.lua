@@ -99,17 +99,6 @@ describe("what random programs have found:", function()
     support.assert_contains(files[3].code, "memoryBarrierBuffer")
   end)
 
-  it("the optimiser leaves a negated quotient its value", function()
-    local source = [[
-      fun seventh(x: u32) u32 { return x / 7; }
-      compute(1) fun run(src: []const u32, res: []u32) {
-          res[0] = -(src[0] / 7); res[1] = -seventh(src[0]); res[2] = -(700 / src[0]);
-          res[3] = -(src[1] as i32 / -2147483648) as u32;
-      }]]
-    local found = driver.run(source, { src = { 70, 0x80000000 }, res = 4 }, { optimize = true }).res
-    driver.expect(found, { -10, -10, -10, -1 })
-  end)
-
   it("each lane of a 64-bit vector is shifted by its own count in GLSL, when the driver knows both", function()
     local source = [[
       compute(1) fun run(res: []u64x2) {

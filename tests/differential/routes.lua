@@ -54,6 +54,7 @@ routes.ALL = {
   { name = "ir", target = "vulkan", through = lifting.lifted },
   { name = "shade", target = "cpu", through = lifting.as_shade },
   { name = "lifted", target = "cpu", through = read_back("vulkan1.0") },
+  { name = "optimized-cpu", target = "cpu", through = read_back("vulkan", true) },
   { name = "lifted-optimized", target = "wgsl", through = read_back("vulkan", true), lacks = { wide = true } },
   { name = "lifted-glsl", target = "cpu", through = from_glsl, lacks = { half = true }, has_no_push = true },
   { name = "converted", target = "vulkan", through = converted },

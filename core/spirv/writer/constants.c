@@ -58,8 +58,8 @@ static bool is_single(const Type *type) {
 Id spv_zero(Writer *w, const Type *type) {
     if (is_single(type)) return scalar_constant(w, type, (Scalar){0});
     Id type_id = spv_type(w, type);
-    // SPIRV-Tools 2023.1 crashes when it folds a store into a null array or record.
-    bool is_spelled_out = w->options->is_for_optimizer && type->kind != TYPE_VECTOR;
+    // SPIRV-Tools 2023.1 crashes when it folds a store into a null, or a product with one, and finds no bits in one.
+    bool is_spelled_out = w->options->is_for_optimizer;
     if (is_spelled_out && type->count > MAX_PARTS) spv_past_limit(w, MAX_PARTS, "elements in an array to be optimised");
     if (!is_spelled_out || w->is_past_limit) return spv_unique(w, SpvOpConstantNull, type_id, NULL, 0);
     uint32_t mark = w->stack.count;

@@ -172,15 +172,28 @@ static OUT_OF_LINE Id own_operation(Writer *w, const IrValue *instruction, const
     }
 }
 
+// The optimiser of SPIRV-Tools 2023.1 takes the constants in a quotient of halves for singles. Rounding the quotient of
+// singles gives the same half.
+static Id quotient(Writer *w, const Type *type, Id dividend, Id divisor) {
+    Id type_id = spv_type(w, type);
+    if (type->scalar != SCALAR_F16 || !w->options->is_for_optimizer)
+        return COMPUTE(w, SpvOpFDiv, type_id, dividend, divisor);
+    Id singles = spv_type(w, type_vector(w->module->types, SCALAR_F32, type_lanes(type)));
+    dividend = COMPUTE(w, SpvOpFConvert, singles, dividend);
+    divisor = COMPUTE(w, SpvOpFConvert, singles, divisor);
+    Id result = COMPUTE(w, SpvOpFDiv, singles, dividend, divisor);
+    return COMPUTE(w, SpvOpFConvert, type_id, result);
+}
+
 static OUT_OF_LINE Id divide_floats(Writer *w, const IrValue *instruction) {
     Id type = spv_type(w, instruction->type);
     Id dividend = spv_value(w, instruction->operands[0]);
     ZeroDivisor parts;
     if (!ir_split_zero_divisor(instruction, &parts))
-        return COMPUTE(w, SpvOpFDiv, type, dividend, spv_value(w, instruction->operands[1]));
+        return quotient(w, instruction->type, dividend, spv_value(w, instruction->operands[1]));
     Id scaled = COMPUTE(w, SpvOpFMul, type, dividend, spv_constant_of(w, instruction->type, parts.factor));
     if (parts.is_all_zero) return scaled;
-    return COMPUTE(w, SpvOpFDiv, type, scaled, spv_constant_of(w, instruction->type, parts.divisor));
+    return quotient(w, instruction->type, scaled, spv_constant_of(w, instruction->type, parts.divisor));
 }
 
 // SPIRV-Tools 2023.1 optimises -(x / c) to x / -c, which is wrong of unsigned integers and of the smallest signed one.

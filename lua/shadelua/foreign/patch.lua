@@ -7,6 +7,7 @@ local environment_of = require "shadelua.spirv.environment"
 local errors = require "shadelua.errors"
 local interface = require "shadelua.foreign.interface"
 local needs = require "shadelua.foreign.needs"
+local optimize = require "shadelua.spirv.optimize"
 
 local patch = {}
 
@@ -216,15 +217,7 @@ function patch.write(compilation, program, target)
   if (options.validate or options.optimize) and cost.permits(program, code, false, place) then
     validate(job, code, environment)
   end
-  if not options.optimize then
-    return code
-  end
-  local optimized, message = tools().optimize(code, environment)
-  if not optimized or options.validate and not tools().validate(optimized, environment, true) then
-    message = "SPIRV-Tools cannot optimise this: " .. (message or "the result is not valid")
-    program:fail { message = message, place = place, hint = "leave out `-O`" }
-  end
-  return optimized --[[@as string]]
+  return options.optimize and optimize(program, code, environment, place) or code
 end
 
 return patch

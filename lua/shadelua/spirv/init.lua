@@ -90,22 +90,6 @@ local function validate(program, target, code)
   errors.internal("the validator refuses the SPIR-V: " .. message, program:ir())
 end
 
----@param program shadelua.Program
----@param target shadelua.Target
----@param code string
----@return string
-local function optimize(program, target, code)
-  local environment = environment_of(program, target)
-  local optimized, message = tools().optimize(code, environment)
-  if optimized and program.options.validate then
-    message = select(2, tools().validate(optimized, environment))
-  end
-  if not optimized or message then
-    errors.internal("the optimiser failed: " .. tostring(message), program:ir())
-  end
-  return optimized --[[@as string]]
-end
-
 ---Writes a program as the target decides, then validates and optimises it as the compile's options say.
 ---@param given shadelua.Program
 ---@param target? shadelua.Target the program's by default
@@ -133,7 +117,10 @@ function spirv.write(given, target)
   if is_wanted and cost.permits(program, code, usage.has_instructions) then
     validate(program, target, code)
   end
-  return options.optimize and optimize(program, target, code) or code
+  if not options.optimize then
+    return code
+  end
+  return require("shadelua.spirv.optimize")(program, code, environment_of(program, target))
 end
 
 ---@param code string
