@@ -60,7 +60,7 @@ function(shadelua_add_extension name)
 endfunction()
 
 set(extensions "")
-shadelua_add_extension(spirv_tools LINKS shadelua_spirv_tools_libraries)
+shadelua_add_extension(spirv_tools LINKS shadelua_spirv_tools_libraries SPIRV-Headers::SPIRV-Headers)
 if(cxx_runtime_is_private)
   # pool.cpp replaces `new` and `delete`, which no other library may see.
   set(exports ${PROJECT_BINARY_DIR}/generated/exports.map)

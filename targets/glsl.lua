@@ -37,7 +37,7 @@ targets.define("glsl", {
   passes = {
     "clamp-bit-fields", "mask-shifts", "expand-signed-remainder", "keep-short-circuits", "keep-conditionals",
     "hoist-continues", "use-stand-ins", "combine-samplers", "split-varyings", "explicit-padding",
-    "avoid-zero-divisors", "fence-atomics",
+    "avoid-zero-divisors", "mark-mixed-accesses",
   },
   stand_ins = { "integer_dot" },
   uniform_layout = "std140",

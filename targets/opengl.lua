@@ -34,7 +34,7 @@ targets.define("opengl", {
   },
   extensions = { "SPV_KHR_shader_draw_parameters", "SPV_KHR_subgroup_vote" },
   limits = limits { sets = 1, push_bytes = 0, storage_bytes = 1 << 27, samplers = 16 },
-  passes = { "fence-atomics", table.unpack(vulkan.passes) },
+  passes = { "mark-mixed-accesses", table.unpack(vulkan.passes) },
 
   compile = function(self, program)
     return spirv.write(program, self)

@@ -65,7 +65,7 @@
 ---@field line? integer likewise
 ---@field unused? true a statement whose value nothing reads
 ---@field too_wide? true a built-in function that GPUs have no 64-bit form of, given 64 bits
----@field fenced? true an atomic operation that the pass `fence-atomics` wants a memory barrier before
+---@field mixed? true a `store` or an atomic operation that the pass `mark-mixed-accesses` marked
 ---@field value any the number or bool of a scalar `constant`; the parts of any other are its operands
 ---@field text? string a finite float `constant`: the shortest digits that read back to it
 ---@field zero? true a `constant` of zeros, which lists no parts if it is an array or a record

@@ -141,7 +141,7 @@ static void set_details(Snapshot *s, const IrValue *instruction) {
     case IR_BARRIER: set_flag(L, "varying", instruction->flags & IR_FLAG_VARYING); break;
     default:
         set_flag(L, "too_wide", op_is(instruction->op, OP_NARROW) && instruction->type->contains & HAS_64_BITS);
-        set_flag(L, "fenced", instruction->flags & IR_FLAG_FENCED);
+        set_flag(L, "mixed", instruction->flags & IR_FLAG_MIXED);
     }
 }
 

@@ -42,8 +42,8 @@ enum {
     // Advice from a pass to whatever emits the code. It means nothing else, so the text form leaves it out.
     IR_FLAG_INLINE = 1 << 3, // spelled at each use, not where it stands
     IR_FLAG_UNUSED = 1 << 4, // gives a value that nothing takes
-    IR_FLAG_FENCED = 1 << 5, // an atomic operation that a memory barrier is to precede
-    IR_FLAGS_OF_ADVICE = IR_FLAG_INLINE | IR_FLAG_UNUSED | IR_FLAG_FENCED,
+    IR_FLAG_MIXED = 1 << 5,  // a store or an atomic operation on a field of a buffer that gets both
+    IR_FLAGS_OF_ADVICE = IR_FLAG_INLINE | IR_FLAG_UNUSED | IR_FLAG_MIXED,
 };
 
 struct IrValue {

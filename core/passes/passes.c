@@ -21,7 +21,7 @@ static const PassSet companions[PASS_COUNT] = {
     [PASS_EXPLICIT_PADDING] = PASS_BIT(SPECIALIZE_PARAMETERS),
     [PASS_WRAP_ATOMICS] = PASS_BIT(SPECIALIZE_PARAMETERS),
     [PASS_SPLIT_STORAGE_ACCESSES] = PASS_BIT(SPECIALIZE_PARAMETERS),
-    [PASS_FENCE_ATOMICS] = PASS_BIT(SPECIALIZE_PARAMETERS),
+    [PASS_MARK_MIXED_ACCESSES] = PASS_BIT(SPECIALIZE_PARAMETERS),
     [PASS_SIMPLIFY_INDEXED_STORES] = PASS_BIT(SPECIALIZE_PARAMETERS),
     [PASS_KEEP_SHORT_CIRCUITS] = PASS_BIT(INLINE_VALUES),
     [PASS_KEEP_CONDITIONALS] = PASS_BIT(INLINE_VALUES),
@@ -82,7 +82,7 @@ static void mark_varying_descriptors(Arena *scratch, Program *program) {
 // These find nothing to change in a function that may be borrowed.
 #define OUTWARD_PASSES                                                                                                 \
     (PASS_BIT(ADJUST_CLIP_SPACE) | PASS_BIT(BOUND_DISCARD_LOOPS) | PASS_BIT(SPECIALIZE_PARAMETERS) |                   \
-     PASS_BIT(COPY_ARGUMENTS) | PASS_BIT(SPLIT_GLOBALS) | PASS_BIT(FENCE_ATOMICS))
+     PASS_BIT(COPY_ARGUMENTS) | PASS_BIT(SPLIT_GLOBALS) | PASS_BIT(MARK_MIXED_ACCESSES))
 
 void run_local_passes(const Lowering *lowering, PassSet passes, IrFunction **functions, uint32_t count) {
     IrModule *module = lowering->module;

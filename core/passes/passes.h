@@ -22,7 +22,7 @@
     X(EXPLICIT_PADDING, explicit_padding, "explicit-padding")                                                          \
     X(WRAP_ATOMICS, wrap_atomics, "wrap-atomics")                                                                      \
     X(SPLIT_STORAGE_ACCESSES, split_storage_accesses, "split-storage-accesses")                                        \
-    X(FENCE_ATOMICS, fence_atomics, "fence-atomics")                                                                   \
+    X(MARK_MIXED_ACCESSES, mark_mixed_accesses, "mark-mixed-accesses")                                                 \
     X(SIMPLIFY_INDEXED_STORES, simplify_indexed_stores, "simplify-indexed-stores")                                     \
     X(USE_STAND_INS, use_stand_ins, "use-stand-ins")                                                                   \
     X(CLAMP_BIT_FIELDS, clamp_bit_fields, "clamp-bit-fields")                                                          \

@@ -110,16 +110,17 @@ local function atomic(name, operands)
       return p:expression(node[1])
     end
     local given = operands and operands(p, node) or node
-    if node.fenced then
+    if node.mixed then
       given = { table.unpack(given) }
-      given[2] = { op = "after_fence", type = node.type, given[2] }
+      given[2] = { op = "after_stores", type = node.type, given[2] }
     end
     return p:apply(name, given)
   end
 end
 
--- An operand carries the barrier, since a loop's head has no room for a statement.
-operations.after_fence = helper("memoryBarrierBuffer();\nreturn $1;")
+-- Keeps Mesa, which alone defines that macro, from dropping an earlier store. An operand carries the barrier, since a
+-- loop's head has no room for a statement.
+operations.after_stores = helper("#ifdef GL_MESA_shader_integer_functions\nmemoryBarrierBuffer();\n#endif\nreturn $1;")
 
 operations.atomic_add = atomic("atomicAdd")
 operations.atomic_min = atomic("atomicMin")

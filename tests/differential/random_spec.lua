@@ -1,5 +1,6 @@
 local driver = require "tests.support.driver"
 local generate = require "tests.differential.generator"
+local lifting = require "tests.lifting.lifting"
 local reduce = require "tests.differential.reduce"
 local routes = require "tests.differential.routes"
 local shade = require "shadelua"
@@ -88,7 +89,15 @@ describe("what random programs have found:", function()
     end)
   end
 
-  it("an atomic function has no barrier for stores to other fields, or by other entry points", function()
+  it("code that guards an atomic function against Mesa can be read back", function()
+    local module = shade.parse "compute(1) fun run(res: []u32) { res[0] = 5; res[1] = atomic_add(&res[0], 1); }"
+    for target, name in pairs { opengl = "guarded.spv", glsl = "guarded.comp" } do
+      local read_back = lifting.load(name, module:compile(target).code)
+      driver.expect(driver.run(read_back, { [0] = 2 }, { target = "cpu" })[0], { 6, 5 })
+    end
+  end)
+
+  it("an atomic function is not guarded against stores to other fields, or by other entry points", function()
     local module = shade.parse [[
       rec List { count: u32; items: []u32; }
       compute(1) fun clear(list: *List) { list.count = 0; }
@@ -97,6 +106,8 @@ describe("what random programs have found:", function()
     local files = module:compile("glsl").files
     support.assert_lacks(files[2].code, "memoryBarrier")
     support.assert_contains(files[3].code, "memoryBarrierBuffer")
+    local assembly = require("shadelua.ext.spirv_tools").disassemble(module:compile("opengl").code)
+    assert.equal(1, select(2, assembly:gsub("Volatile", "")))
   end)
 
   it("each lane of a 64-bit vector is shifted by its own count in GLSL, when the driver knows both", function()

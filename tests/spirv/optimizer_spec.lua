@@ -64,6 +64,14 @@ describe("optimised code", function()
       }]]
     driver.expect(optimized(source, { src = { 70, 0x80000000 }, res = 4 }), { -10, -10, -10, -1 })
   end)
+
+  it("keeps the value of a negated quotient in GLSL", function()
+    local module = shade.load(support.folder():write("negate.comp", [[
+      #version 450
+      layout(binding = 0) buffer Block { uvec2 pair; uint one; };
+      void main() { pair = -(pair / 7u); one = -(one / 7u); }]]))
+    driver.expect(driver.run(module, { [0] = { 70, 14, 21, 0 } }, { optimize = true })[0], { -10, -2, -3 })
+  end)
 end)
 
 describe("code that the optimiser spoils is kept as it was, with a warning:", function()

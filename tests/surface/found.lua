@@ -266,6 +266,7 @@ local function samples()
     glsl,
     shade.pipeline { vertex = module, fragment = module, compute = shade.parse(SOURCE) },
     shade.pipeline { vertex = foreign.module("a.vert", "#version 450\nvoid main() { }") },
+    shade.parse "compute(1) fun run(res: []u32) { res[0] = atomic_add(&res[1], 1); }",
   }
   local paths = { "tests/api/sample.shade", "tests/text/shaders", "tests/text/metal/everything.shade",
     "tests/lifting/shaders" }

@@ -9,8 +9,8 @@
 extern "C" {
 #endif
 
-// Runs the performance passes, keeping every binding and specialisation constant. Sets `*binary` on success; on
-// failure, sets `*diagnostic` if the optimiser gave a reason.
+// Runs the performance passes on a valid module, keeping every binding and specialisation constant. Sets `*binary` on
+// success; on failure, sets `*diagnostic` if the optimiser gave a reason.
 bool optimize_module(spv_target_env environment, spv_const_binary module, spv_binary *binary,
                      spv_diagnostic *diagnostic);
 

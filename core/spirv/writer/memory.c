@@ -14,7 +14,7 @@ static void start_at(Place *place, Id base, SpvStorageClass storage, const Type 
     place->storage = storage;
     place->type = type;
     place->form = FORM_PLAIN;
-    place->is_varying = false;
+    place->is_varying = place->is_volatile = false;
     place->depth = 0;
 }
 
@@ -111,13 +111,24 @@ static Id load(Writer *w, const IrValue *pointer) {
     return COMPUTE(w, SpvOpLoad, type, shared_address(w, pointer, &place));
 }
 
-static void store(Writer *w, const IrValue *pointer, Id value) {
+void spv_store(Writer *w, const Place *place, Id address, Id value) {
+    if (place->is_volatile) {
+        EMIT(w, SpvOpStore, address, value, SpvMemoryAccessVolatileMask);
+    } else {
+        EMIT(w, SpvOpStore, address, value);
+    }
+}
+
+static void store(Writer *w, const IrValue *instruction) {
+    const IrValue *pointer = instruction->operands[0];
+    Id value = spv_value(w, instruction->operands[1]);
     Place place;
     spv_locate(w, pointer, &place);
+    place.is_volatile = instruction->flags & IR_FLAG_MIXED;
     if (place.form != FORM_PLAIN) {
         spv_store_laid_out(w, &place, value);
     } else {
-        EMIT(w, SpvOpStore, shared_address(w, pointer, &place), value);
+        spv_store(w, &place, shared_address(w, pointer, &place), value);
     }
 }
 
@@ -175,18 +186,11 @@ Id spv_memory_operation(Writer *w, const IrValue *instruction) {
     switch (instruction->op) {
     case IR_VAR: return variable(w, first);
     case IR_LOAD: return load(w, first);
-    case IR_STORE: store(w, first, spv_value(w, instruction->operands[1])); return 0;
+    case IR_STORE: store(w, instruction); return 0;
     case IR_LEN: return array_length(w, first);
     case IR_DESCRIPTOR: need_indexing(w, instruction); return 0;
     default: return 0;
     }
-}
-
-static void fence_buffers(Writer *w) {
-    uint32_t mark = w->stack.count;
-    spv_push(w, spv_u32(w, SpvScopeDevice));
-    spv_push(w, spv_u32(w, SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsUniformMemoryMask));
-    spv_pop_instruction(w, mark, SECTION_CODE, SpvOpMemoryBarrier);
 }
 
 Id spv_atomic(Writer *w, const IrValue *instruction, SpvOp opcode) {
@@ -198,7 +202,6 @@ Id spv_atomic(Writer *w, const IrValue *instruction, SpvOp opcode) {
                                          op_function_name(instruction->op));
         diagnostic_hint(error, "an exported function's pointer parameters are function memory");
     }
-    if (instruction->flags & IR_FLAG_FENCED) fence_buffers(w);
     uint32_t mark = w->stack.count;
     if (opcode != SpvOpAtomicStore) spv_push(w, spv_type(w, instruction->type));
     spv_push(w, shared_address(w, operands[0], &place));

@@ -61,6 +61,7 @@ typedef struct Place {
     const Type *type;
     Form form;
     bool is_varying; // reached through a descriptor index that may differ by invocation
+    bool is_volatile;
     uint32_t depth;
     Id path[TYPE_MAX_DEPTH + 4];
 } Place;
@@ -294,6 +295,7 @@ Id spv_atomic(Writer *w, const IrValue *instruction, SpvOp opcode);
 // twins.c
 
 Id spv_load_laid_out(Writer *w, const Place *place);
+void spv_store(Writer *w, const Place *place, Id address, Id value);
 void spv_store_laid_out(Writer *w, const Place *place, Id value);
 
 // operations.c, bits.c and textures.c

@@ -84,7 +84,7 @@ void spv_store_laid_out(Writer *w, const Place *place, Id value) {
     if (w->is_past_limit) return;
     if (moves_whole(w, place)) {
         Id converted = convert(w, value, place->type, FORM_PLAIN, place->form);
-        EMIT(w, SpvOpStore, spv_address(w, place), converted);
+        spv_store(w, place, spv_address(w, place), converted);
     } else if (place->type->kind == TYPE_RECORD) {
         store_fields(w, place, value);
     } else {
