@@ -19,7 +19,7 @@ function spirv_tools.validate(code, environment, allows_scalar_layout) end
 ---@return string? message
 function spirv_tools.disassemble(code) end
 
---- Runs the passes of `spirv-opt -O`, keeping every binding and specialisation constant. `code` must be valid.
+--- Runs the passes of optimizer.cpp, keeping every binding and specialisation constant. `code` must be valid.
 ---@param code string
 ---@param environment string
 ---@return string? code
