@@ -112,7 +112,7 @@ local function atomic(name, operands)
     local given = operands and operands(p, node) or node
     if node.mixed then
       given = { table.unpack(given) }
-      given[2] = { op = "after_stores", type = node.type, given[2] }
+      given[2] = { op = "after_stores", type = given[2].type, given[2] }
     end
     return p:apply(name, given)
   end
