@@ -111,8 +111,8 @@ local function atomic(name, operands)
     end
     local given = operands and operands(p, node) or node
     if node.mixed then
-      given = { table.unpack(given) }
-      given[2] = { op = "after_stores", type = given[2].type, given[2] }
+      local guarded = { op = "after_stores", type = given[2].type, given[2] }
+      given = { given[1], guarded, given[3] }
     end
     return p:apply(name, given)
   end
