@@ -290,12 +290,12 @@ Id spv_address(Writer *w, const Place *place);
 // Of a pointer, or of where a handle is kept.
 Id spv_pointer(Writer *w, const IrValue *pointer);
 Id spv_memory_operation(Writer *w, const IrValue *instruction);
+void spv_store(Writer *w, const Place *place, Id address, Id value);
 Id spv_atomic(Writer *w, const IrValue *instruction, SpvOp opcode);
 
 // twins.c
 
 Id spv_load_laid_out(Writer *w, const Place *place);
-void spv_store(Writer *w, const Place *place, Id address, Id value);
 void spv_store_laid_out(Writer *w, const Place *place, Id value);
 
 // operations.c, bits.c and textures.c
